@@ -1,0 +1,31 @@
+// Async context: the frame that AsyncLocalStorage reads, and the switch for async_hooks.
+//
+// The frame rides V8's continuation-preserved data, so promises carry it by themselves. Whatever else
+// calls back later takes `currentFrame()` when the work is asked for and restores it for the callback.
+import { extras } from 'native:engine';
+
+/** An immutable list with one entry for each storage that has a value. */
+export interface Frame {
+  readonly storage: object;
+  readonly value: unknown;
+  readonly rest: Frame | undefined;
+}
+
+export const currentFrame = extras.getContinuationPreservedEmbedderData as () => Frame | undefined;
+export const setFrame = extras.setContinuationPreservedEmbedderData as (frame: Frame | undefined) => void;
+
+export interface Tracker {
+  init(resource: object, type: string, triggerId?: number): void;
+  before(resource: object): void;
+  after(resource: object): void;
+  destroy(resource: object): void;
+  /** For a resource with one callback: before, `body`, after and destroy. */
+  run<R extends object>(resource: R, body: (resource: R) => void): void;
+  /** Runs `body` with `resource` as the current one, and tells no hook. */
+  within(resource: object, body: () => void): void;
+  /** After an uncaught error: leaves every resource that was entered. */
+  unwind(): void;
+}
+
+/** `tracker` stays undefined, and so costs one check, until a program asks for async ids or hooks. */
+export const tracking: { tracker: Tracker | undefined } = { tracker: undefined };

@@ -1,0 +1,73 @@
+import { load } from 'eddy:library';
+import { exit as exitNow } from 'native:loop';
+import { originOf } from 'native:uncaught';
+import { defineError, ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
+import { tracking } from '../loop/context.ts';
+import { emitExit, getExitCode, setExitCode } from './exit.ts';
+import { process } from './process.ts';
+
+export type SourcePlace = ReturnType<typeof originOf>;
+type Origin = 'uncaughtException' | 'unhandledRejection';
+
+const HANDLER_FAILED_EXIT_CODE = 7;
+
+const ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET = defineError(
+  'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET',
+  Error,
+  '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active',
+);
+
+let capture: ((error: unknown) => void) | null = null;
+let report = (error: unknown, place: SourcePlace): void => load('process/crash-report').printCrash(error, place);
+
+export function setUncaughtExceptionCaptureCallback(callback: typeof capture): void {
+  if (callback !== null && typeof callback !== 'function')
+    throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
+  if (callback !== null && capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
+  capture = callback;
+}
+
+export function hasUncaughtExceptionCaptureCallback(): boolean {
+  return capture !== null;
+}
+
+/** Replaces the printing of a fatal error, as a worker sends it to its parent instead. */
+export function setCrashReporter(reporter: typeof report): void {
+  report = reporter;
+}
+
+function offerToProgram(error: unknown, origin: Origin): boolean {
+  process.emit('uncaughtExceptionMonitor', error, origin);
+  if (capture === null) return process.emit('uncaughtException', error, origin);
+  capture(error);
+  return true;
+}
+
+function crash(error: unknown, place: SourcePlace): void {
+  try {
+    if (!process._exiting) setExitCode(1);
+    emitExit(1);
+  } catch {
+    // The first error is the one to report.
+  }
+  report(error, place);
+  exitNow(getExitCode() ?? 1);
+}
+
+/** Treats `error` as if nothing had caught it. Returns only if the program handles it. */
+export function raiseUncaught(error: unknown, origin: Origin = 'uncaughtException', place = originOf(error)): void {
+  let handled: boolean;
+  try {
+    handled = offerToProgram(error, origin);
+  } catch (failure) {
+    report(failure, originOf(failure));
+    exitNow(HANDLER_FAILED_EXIT_CODE);
+    return;
+  }
+  if (!handled) crash(error, place);
+}
+
+export function onUncaught(error: unknown, place: SourcePlace): void {
+  raiseUncaught(error, 'uncaughtException', place);
+  tracking.tracker?.unwind();
+}

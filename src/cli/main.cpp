@@ -1,0 +1,35 @@
+#include <uv.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "cli/parse.h"
+#include "engine/platform.h"
+#include "loop/loop.h"
+
+extern "C" const char eddy_image_start[], eddy_image_end[];
+
+namespace {
+
+constexpr int kBadOptionExitCode = 9;
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace eddy;
+  argv = uv_setup_args(argc, argv);
+  std::signal(SIGPIPE, SIG_IGN);
+  Result<Options> options = parseCommandLine(std::vector<std::string>(argv + 1, argv + argc));
+  if (!options) {
+    std::fprintf(stderr, "%s: %s\n", argv[0], options.error().message.c_str());
+    return kBadOptionExitCode;
+  }
+  options->argv0 = argv[0];
+  if (const std::vector<std::string> unknown = startEngine(options->engineFlags); !unknown.empty()) {
+    std::fprintf(stderr, "%s: bad option: %s\n", argv[0], unknown.front().c_str());
+    return kBadOptionExitCode;
+  }
+  const Image image = Image::read({+eddy_image_start, +eddy_image_end});
+  Realm realm(image, *std::move(options));
+  Loop::of(realm).run();
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace eddy {
+
+// The TypeScript declarations of every native module.
+std::string declareNativeModules();
+
+}  // namespace eddy

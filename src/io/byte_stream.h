@@ -1,0 +1,96 @@
+// The one abstract byte stream. TCP, pipes, terminals and TLS implement it, and TLS and HTTP read any
+// of them without entering JavaScript.
+#pragma once
+
+#include <span>
+
+#include "io/handle.h"
+
+namespace eddy {
+
+// Takes a stream's input in place of its wrapper.
+class StreamReader {
+ public:
+  // The bytes are valid only during the call.
+  virtual void onBytes(Bytes bytes) = 0;
+  // `status` is UV_EOF or an error. No more input follows.
+  virtual void onEnd(int32_t status) = 0;
+  // The stream is closing: forget it. This may be called from inside `onBytes`, and must not run JavaScript.
+  virtual void onStreamClosing() = 0;
+
+ protected:
+  ~StreamReader() = default;
+};
+
+// Takes a stream's output events in place of its wrapper.
+class StreamWriter {
+ public:
+  virtual void onDrain(int32_t status) = 0;
+  virtual void onShutdown(int32_t status) = 0;
+
+ protected:
+  ~StreamWriter() = default;
+};
+
+struct Chunk {
+  Bytes bytes;
+  // If the bytes are in a view, a stream may keep its memory rather than copy what it cannot send yet.
+  v8::Local<v8::ArrayBufferView> view = {};
+};
+
+class ByteStream : public Handle {
+ public:
+  EDDY_CLASS(ByteStream, Handle);
+  using OnRead = bind::Callback<"onRead(buffer, offset, length)", void(v8::Local<v8::ArrayBuffer>, uint32_t, uint32_t)>;
+  using OnEnd = bind::Callback<"onEnd(status)", void(int32_t)>;
+  using OnDrain = bind::Callback<"onDrain(status)", void(int32_t)>;
+  using OnShutdown = bind::Callback<"onShutdown(status)", void(int32_t)>;
+
+  // What `write` returns, besides a negative error.
+  static constexpr int32_t kSent = 0;
+  static constexpr int32_t kQueued = 1;
+
+  using Handle::Handle;
+
+  // These return 0 or a negative error. A call that fails at once never calls back.
+  virtual int32_t startReading() = 0;
+  virtual int32_t stopReading() = 0;
+  // Ends the sending side after what is queued. onShutdown follows.
+  virtual int32_t shutdown() = 0;
+
+  // Takes all the chunks, in order: sends what it can now and keeps the rest. After kQueued, one onDrain
+  // follows when nothing is left or sending has failed. Neither this nor `close` calls back from inside.
+  int32_t write(std::span<const Chunk> chunks);
+  virtual size_t queuedBytes() const = 0;
+
+  uint64_t bytesRead() const { return bytesRead_; }
+  uint64_t bytesWritten() const { return bytesWritten_; }
+  // When bytes last moved, on libuv's clock. An idle timeout reads this when it fires, so traffic costs it nothing.
+  uint64_t lastActive() const { return lastActive_; }
+
+  // Null gives the events back to the wrapper.
+  void setReader(StreamReader* reader) { reader_ = reader; }
+  void setWriter(StreamWriter* writer) { writer_ = writer; }
+  StreamReader* reader() const { return reader_; }
+
+ protected:
+  virtual int32_t send(std::span<const Chunk> chunks) = 0;
+
+  // For implementations: pass an event on to the reader or writer, or else to the wrapper.
+  void deliver(Bytes bytes);
+  void deliverEnd(int32_t status);
+  void deliverDrain(int32_t status);
+  void deliverShutdown(int32_t status);
+  void markActive() { lastActive_ = uv_now(loop().uv()); }
+
+ private:
+  void onClosing() override;
+
+  StreamReader* reader_ = nullptr;
+  StreamWriter* writer_ = nullptr;
+  uint64_t bytesRead_ = 0;
+  uint64_t bytesWritten_ = 0;
+  uint64_t lastActive_ = 0;
+};
+
+}  // namespace eddy

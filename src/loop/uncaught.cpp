@@ -1,0 +1,76 @@
+#include "loop/uncaught.h"
+
+#include <cstdio>
+
+#include "engine/bind.h"
+#include "loop/loop.h"
+
+namespace eddy {
+namespace {
+
+struct SourcePlace {
+  Js<"unknown"> file;
+  int32_t line;
+  int32_t startColumn;
+  int32_t endColumn;
+  Js<"string | undefined"> text;
+  EDDY_RECORD(file, line, startColumn, endColumn, text)
+};
+
+using OnUncaught = bind::Callback<"onUncaught(error, place)", void(Value, SourcePlace)>;
+using OnRejected = bind::Callback<"onRejected(promise, reason)", void(v8::Local<v8::Promise>, Value)>;
+using OnHandled = bind::Callback<"onHandled(promise)", void(v8::Local<v8::Promise>)>;
+
+constexpr int32_t kHandlerFailedExitCode = 7;
+
+SourcePlace placeOf(Realm& realm, v8::Local<v8::Message> message) {
+  const v8::Local<v8::Context> context = realm.context();
+  return {.file = message->GetScriptResourceName(),
+          .line = message->GetLineNumber(context).FromMaybe(0),
+          .startColumn = message->GetStartColumn(context).FromMaybe(0),
+          .endColumn = message->GetEndColumn(context).FromMaybe(0),
+          .text = message->GetSourceLine(context).FromMaybe(Value(v8::Undefined(realm.isolate())))};
+}
+
+// Where the error was made, or for a syntax error, the text at fault.
+SourcePlace originOf(Realm& realm, Value error) {
+  return placeOf(realm, v8::Exception::CreateMessage(realm.isolate(), error));
+}
+
+void onMessage(v8::Local<v8::Message> message, Value error) {
+  Realm& realm = Realm::of(v8::Isolate::GetCurrent());
+  Loop& loop = Loop::of(realm);
+  if (loop.isStopping()) return;
+  const v8::TryCatch failure(realm.isolate());
+  OnUncaught::callHook(realm, error, placeOf(realm, message));
+  if (!failure.HasCaught() || failure.HasTerminated()) return;
+  // lib/ reports an error in the program's own handler; this is for one in the reporting itself.
+  for (const Value each : {error, failure.Exception()}) {
+    const v8::String::Utf8Value text(realm.isolate(), v8::TryCatch::StackTrace(realm.context(), each).FromMaybe(each));
+    std::fprintf(stderr, "%s\n", *text ? *text : "Uncaught exception");
+  }
+  loop.exit(kHandlerFailedExitCode);
+}
+
+void onPromiseRejection(v8::PromiseRejectMessage message) {
+  Realm& realm = Realm::of(v8::Isolate::GetCurrent());
+  if (Loop::of(realm).isStopping()) return;
+  const v8::TryCatch stackOverflow(realm.isolate());  // V8 allows no exception here.
+  if (message.GetEvent() == v8::kPromiseRejectWithNoHandler) {
+    OnRejected::callHook(realm, message.GetPromise(), message.GetValue());
+  } else if (message.GetEvent() == v8::kPromiseHandlerAddedAfterReject) {
+    OnHandled::callHook(realm, message.GetPromise());
+  }
+}
+
+}  // namespace
+
+void watchUncaughtErrors(Realm& realm) {
+  realm.isolate()->AddMessageListener(onMessage);
+  realm.isolate()->SetPromiseRejectCallback(onPromiseRejection);
+}
+
+EDDY_MODULE(uncaught, bind::function<&originOf>("originOf(error)"), OnUncaught::hook(), OnRejected::hook(),
+            OnHandled::hook());
+
+}  // namespace eddy
