@@ -6,12 +6,14 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_LINKER_TYPE MOLD)
 set(CMAKE_BUILD_RPATH ${EDDY_PREFIX}/lib)
 include(cmake/engine.cmake)
+include(cmake/precompiled.cmake)
 
 add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE src)
 target_compile_definitions(settings INTERFACE EDDY_VERSION="${PROJECT_VERSION}")
 target_compile_options(settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:
-  -Wall -Wextra -Werror -Wno-missing-field-initializers -fno-exceptions -fno-pie -fpch-preprocess>)
+  -Wall -Wextra -Werror -Wno-missing-field-initializers -fno-exceptions -fno-pie>)
+eddy_precompile(settings ${PROJECT_SOURCE_DIR}/src/engine/precompiled.h)
 # A fixed address spares the dynamic linker Eddy's relocations. Node-API is exported for addons.
 target_link_options(settings INTERFACE -no-pie -L${EDDY_PREFIX}/lib LINKER:--as-needed
   LINKER:--export-dynamic-symbol=napi_* LINKER:--export-dynamic-symbol=node_api_*)
@@ -23,12 +25,10 @@ file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER runtime_sources EXCLUDE REGEX "/src/(forge/.*|cli/main.cpp)$")
 add_library(runtime OBJECT ${runtime_sources})
 target_link_libraries(runtime PUBLIC settings)
-target_precompile_headers(runtime PRIVATE <engine/precompiled.h>)
 
 function(eddy_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE runtime)
-  target_precompile_headers(${name} REUSE_FROM runtime)
 endfunction()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.ts)
@@ -46,12 +46,9 @@ add_custom_command(OUTPUT image.bin types/native.d.ts
   COMMENT "Making the snapshot")
 
 eddy_program(eddy src/cli/main.cpp src/cli/embedded_image.S)
-set_source_files_properties(src/cli/embedded_image.S PROPERTIES
-  OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/image.bin SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(src/cli/embedded_image.S PROPERTIES OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/image.bin)
 
 # Unit tests, for logic that needs no V8.
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/*_test.cpp)
-if(unit_sources)
-  eddy_program(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
-  target_link_libraries(unit-tests PRIVATE gtest gtest_main)
-endif()
+eddy_program(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
+target_link_libraries(unit-tests PRIVATE gtest gtest_main)

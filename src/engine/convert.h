@@ -243,7 +243,8 @@ struct Convert<std::vector<T>> {
   static Value to(Realm& realm, std::vector<T> items) {
     v8::LocalVector<v8::Value> values(realm.isolate(), items.size());
     for (size_t i = 0; i < items.size(); i++) {
-      if ((values[i] = toJs(realm, std::move(items[i]))).IsEmpty()) return {};
+      values[i] = toJs(realm, std::move(items[i]));
+      if (values[i].IsEmpty()) return {};
     }
     return v8::Array::New(realm.isolate(), values.data(), values.size());
   }
