@@ -3,6 +3,7 @@
 #include <v8.h>
 
 #include <cstdint>
+#include <functional>
 
 #include "engine/realm.h"
 
@@ -37,6 +38,11 @@ class NativeObject {
 
   // For the binding layer. From here on the wrapper owns this object.
   void attach(v8::Local<v8::Object> wrapper, const ClassInfo& type);
+
+  // For an object that can cross in a message: returns what makes its counterpart in the receiving realm.
+  // That runs on any thread, any number of times, and may outlive this object.
+  using Twin = std::function<v8::Local<v8::Value>(Realm&)>;
+  virtual Twin share() { return nullptr; }
 
   // Keeps the wrapper, and so this object, alive. Pins are counted.
   void pin();

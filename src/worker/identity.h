@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/bind.h"
+
+namespace eddy {
+
+// Which thread a realm runs on. A worker's is filled in before its program starts.
+struct ThreadIdentity {
+  double threadId;  // 0 for the main thread.
+  EDDY_RECORD(threadId)
+};
+
+bool isMainThread(Realm& realm);
+
+}  // namespace eddy
