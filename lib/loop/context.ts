@@ -28,4 +28,4 @@ export interface Tracker {
 }
 
 /** `tracker` stays undefined, and so costs one check, until a program asks for async ids or hooks. */
-export const tracking: { tracker: Tracker | undefined } = { tracker: undefined };
+export const tracking = { tracker: undefined as Tracker | undefined, inMainScript: false };

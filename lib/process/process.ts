@@ -1,7 +1,12 @@
 // The process object. Each area's setup.ts adds its members, and declares them by augmenting `Process`.
 import { EventEmitter } from '../events/emitter.ts';
+import type { build } from './build.ts';
+import type { usage } from './usage.ts';
 
-export interface Process extends EventEmitter {
+type Build = typeof build;
+type Usage = typeof usage;
+
+export interface Process extends EventEmitter, Build, Usage {
   argv: string[];
   argv0: string;
   execArgv: string[];
@@ -9,8 +14,7 @@ export interface Process extends EventEmitter {
   env: Record<string, string | undefined>;
   pid: number;
   title: string;
-  readonly version: string;
-  readonly versions: Record<string, string>;
+  readonly ppid: number;
   exitCode: number | undefined;
   _exiting: boolean;
   noDeprecation?: boolean;
@@ -18,6 +22,12 @@ export interface Process extends EventEmitter {
   traceDeprecation?: boolean;
   traceProcessWarnings?: boolean;
   cwd(): string;
+  chdir(directory: string): void;
+  umask(mask?: number | string): number;
+  getuid(): number;
+  getgid(): number;
+  abort(): void;
+  _kill(pid: number, signal: number): number;
   exit(code?: number | string | null): void;
   reallyExit(code: number): void;
   kill(pid: number, signal?: string | number): true;

@@ -2,16 +2,22 @@ import { load } from 'eddy:library';
 import { hasOption, optionValue } from 'native:engine';
 import { hooks as environmentHooks, makeEnvironment } from 'native:environment';
 import { hooks as loopHooks } from 'native:loop';
-import { cwd, launch, setTitle } from 'native:process';
+import { cwd, launch, parentPid, setTitle, title, writeStandard } from 'native:process';
 import { hooks as uncaughtHooks } from 'native:uncaught';
-import { defineHidden } from '../core/properties.ts';
+import { defineHidden, defineLazy } from '../core/properties.ts';
 import { formatStack } from '../core/stack.ts';
 import { runStartTasks } from '../core/startup.ts';
-import { nextTick } from '../loop/ticks.ts';
+import { tracking } from '../loop/context.ts';
+import { nextTick, runTicks } from '../loop/ticks.ts';
+import { isMainThread } from '../worker/identity.ts';
+import { build } from './build.ts';
+import { control, disableInWorker } from './control.ts';
+import { onNewListener, onRemoveListener, signalling } from './signals.ts';
+import { usage } from './usage.ts';
 import { beforeExit, exit, finish, getExitCode, reallyExit, setExitCode } from './exit.ts';
 import { process } from './process.ts';
 import { onHandled, onRejected } from './rejections.ts';
-import { hasUncaughtExceptionCaptureCallback, onUncaught, setUncaughtExceptionCaptureCallback } from './uncaught.ts';
+import { captureMethods, onUncaught } from './uncaught.ts';
 import { onWarning, raiseWarning, warnPendingDeprecation } from './warnings.ts';
 
 const SWITCHES = {
@@ -27,12 +33,22 @@ function start(): void {
   for (const [option, property] of Object.entries(SWITCHES)) {
     if (hasOption(option)) Reflect.set(process, property, true);
   }
-  const title = optionValue('--title');
-  if (title !== undefined) setTitle(title);
+  if (!isMainThread()) disableInWorker();
+  else if (hasOption('--title')) process.title = optionValue('--title') as string;
   if (!hasOption('--no-warnings') && process.env.NODE_NO_WARNINGS !== '1') process.on('warning', onWarning);
   runStartTasks();
-  load('modules/main').runMain();
+  tracking.inMainScript = true;
+  try {
+    load('modules/main').runMain();
+  } finally {
+    tracking.inMainScript = false;
+  }
 }
+
+/** `process.ref` and `process.unref`. */
+const refMethod = (name: string) => (target?: Record<string | symbol, (() => void) | undefined>) => {
+  (target?.[Symbol.for(`nodejs.${name}`)] ?? target?.[name])?.call(target);
+};
 
 Object.assign(loopHooks, { start, beforeExit, finish });
 Object.assign(uncaughtHooks, { onUncaught, onRejected, onHandled });
@@ -43,16 +59,29 @@ environmentHooks.onEnvironmentCoercion = () =>
     'DEP0104',
   );
 
-Object.assign(process, {
+for (const [key, value] of Object.entries(build)) {
+  Object.defineProperty(process, key, { value, enumerable: true, configurable: true });
+}
+Object.assign(process, usage, control, signalling, captureMethods, {
+  domain: null,
   _exiting: false,
   nextTick,
   cwd,
   exit,
   reallyExit,
   emitWarning: raiseWarning,
-  setUncaughtExceptionCaptureCallback,
-  hasUncaughtExceptionCaptureCallback,
+  ref: refMethod('ref'),
+  unref: refMethod('unref'),
+  binding: (name: string) => load('process/legacy-binding').binding(name),
+  _tickCallback: runTicks,
+  _rawDebug: (...values: unknown[]) => writeStandard(2, `${load('util/format').format(...values)}\n`),
 });
+defineLazy(process, { finalization: () => load('process/finalization').finalization });
+Object.defineProperties(process, {
+  title: { get: title, set: (text) => setTitle(String(text)), enumerable: true, configurable: true },
+  ppid: { get: parentPid, enumerable: true, configurable: true },
+});
+process.on('newListener', onNewListener).on('removeListener', onRemoveListener);
 Object.defineProperty(process, 'exitCode', { get: getExitCode, set: setExitCode, enumerable: true });
 
 defineHidden(globalThis, { process });

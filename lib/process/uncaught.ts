@@ -1,12 +1,15 @@
 import { load } from 'eddy:library';
 import { exit as exitNow } from 'native:loop';
-import { originOf } from 'native:uncaught';
+import { originOf, setCapturing } from 'native:uncaught';
 import { defineError, ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
+import { validateFunction } from '../core/validate.ts';
 import { tracking } from '../loop/context.ts';
 import { emitExit, getExitCode, setExitCode } from './exit.ts';
 import { process } from './process.ts';
 
 export type SourcePlace = ReturnType<typeof originOf>;
+/** Returns true if it has dealt with the error. */
+type Interceptor = (error: unknown) => unknown;
 type Origin = 'uncaughtException' | 'unhandledRejection';
 
 const HANDLER_FAILED_EXIT_CODE = 7;
@@ -17,19 +20,26 @@ const ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET = defineError(
   '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active',
 );
 
+const interceptors: Interceptor[] = [];
 let capture: ((error: unknown) => void) | null = null;
 let report = (error: unknown, place: SourcePlace): void => load('process/crash-report').printCrash(error, place);
 
-export function setUncaughtExceptionCaptureCallback(callback: typeof capture): void {
-  if (callback !== null && typeof callback !== 'function')
-    throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
-  if (callback !== null && capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
-  capture = callback;
-}
-
-export function hasUncaughtExceptionCaptureCallback(): boolean {
-  return capture !== null;
-}
+/** These are methods of `process`. */
+export const captureMethods = {
+  setUncaughtExceptionCaptureCallback(callback: typeof capture): void {
+    if (callback !== null && typeof callback !== 'function') {
+      throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
+    }
+    if (callback !== null && capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
+    capture = callback;
+    setCapturing(capture !== null);
+  },
+  hasUncaughtExceptionCaptureCallback: (): boolean => capture !== null,
+  addUncaughtExceptionCaptureCallback(callback: Interceptor): void {
+    validateFunction(callback, 'fn');
+    interceptors.unshift(callback);
+  },
+};
 
 /** Replaces the printing of a fatal error, as a worker sends it to its parent instead. */
 export function setCrashReporter(reporter: typeof report): void {
@@ -38,7 +48,9 @@ export function setCrashReporter(reporter: typeof report): void {
 
 function offerToProgram(error: unknown, origin: Origin): boolean {
   process.emit('uncaughtExceptionMonitor', error, origin);
-  if (capture === null) return process.emit('uncaughtException', error, origin);
+  if (capture === null) {
+    return interceptors.some((offer) => offer(error) === true) || process.emit('uncaughtException', error, origin);
+  }
   capture(error);
   return true;
 }

@@ -1,9 +1,19 @@
-import { optionValues } from 'native:engine';
-import { writeStandard } from 'native:process';
+import { load } from 'eddy:library';
+import { optionValue, optionValues } from 'native:engine';
 import { process } from './process.ts';
 import type { Warning } from './warnings.ts';
 
 let hintGiven = false;
+
+function write(text: string): void {
+  const file = optionValue('--redirect-warnings') ?? process.env.NODE_REDIRECT_WARNINGS;
+  try {
+    if (file) return load('node/fs').default.appendFileSync(file, text);
+  } catch {
+    // A warning that cannot be filed is still shown.
+  }
+  process.stderr.write(text);
+}
 
 export function printWarning(warning: Warning): void {
   const isDeprecation = warning.name === 'DeprecationWarning';
@@ -19,5 +29,5 @@ export function printWarning(warning: Warning): void {
     const command = `${process.argv0.split('/').at(-1)} --trace-${isDeprecation ? 'deprecation' : 'warnings'}`;
     text += `\n(Use \`${command} ...\` to show where the warning was created)`;
   }
-  writeStandard(2, `${text}\n`);
+  write(`${text}\n`);
 }

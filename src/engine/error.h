@@ -14,7 +14,7 @@ namespace eddy {
 struct Error {
   // kThrown stands for an exception that JavaScript has already raised.
   enum class Kind : uint8_t { kError, kTypeError, kRangeError, kSyntaxError, kThrown };
-  using Property = std::pair<const char*, std::variant<std::string, int32_t>>;
+  using Property = std::pair<const char*, std::variant<std::string, int32_t, std::vector<std::string>>>;
 
   Kind kind = Kind::kError;
   std::string message;

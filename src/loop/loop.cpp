@@ -26,6 +26,17 @@ void onLoop(Uv* handle) {
 void runMicrotasks(Realm& realm) { realm.isolate()->PerformMicrotaskCheckpoint(); }
 void enqueueMicrotask(Realm& realm, v8::Local<v8::Function> task) { realm.isolate()->EnqueueMicrotask(task); }
 double now(Loop& loop) { return loop.now(); }
+
+// Unlike an immediate, this is no resource of async_hooks.
+void defer(Loop& loop, v8::Local<v8::Function> task) {
+  loop.defer([&loop, kept = v8::Global<v8::Function>(loop.realm().isolate(), task)] {
+    v8::Isolate* isolate = loop.realm().isolate();
+    if (const CallbackScope scope{loop}) {
+      std::ignore = kept.Get(isolate)->Call(loop.realm().context(), v8::Undefined(isolate), 0, nullptr);
+    }
+  });
+}
+
 void exit(Loop& loop, int32_t code) { loop.exit(code); }
 
 }  // namespace
@@ -210,7 +221,7 @@ void Loop::followSchedule() {
 
 EDDY_MODULE(loop, bind::shared<Schedule>("schedule"), bind::function<&now>("now()"),
             bind::function<&runMicrotasks>("runMicrotasks()"),
-            bind::function<&enqueueMicrotask>("enqueueMicrotask(task)"), bind::function<&exit>("exit(code)"),
+            bind::function<&enqueueMicrotask>("enqueueMicrotask(task)"), bind::function<&defer>("defer(task)"), bind::function<&exit>("exit(code)"),
             Start::hook(), RunTicks::hook(), RunTimers::hook(), RunImmediates::hook(), BeforeExit::hook(),
             Finish::hook());
 

@@ -69,6 +69,7 @@ class Loop final : public RealmState {
   // Ends the process, unless an exit handler is set: then that is called, and the loop stops.
   void exit(int32_t code);
   void setExitHandler(std::move_only_function<void(int32_t)> handler) { exitHandler_ = std::move(handler); }
+  bool endsProcess() const { return !exitHandler_; }
   // From any thread, while the loop exists: ends the running JavaScript, lets no more run, and makes `run` return.
   void stop();
   bool isStopping() const { return stopping_.load(std::memory_order_relaxed); }

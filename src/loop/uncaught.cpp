@@ -63,14 +63,28 @@ void onPromiseRejection(v8::PromiseRejectMessage message) {
   }
 }
 
+// For --abort-on-uncaught-exception, which V8 acts on at the throw, so that the core dump shows it.
+struct Capturing final : RealmState {
+  explicit Capturing(Realm&) {}
+  bool isOn = false;
+};
+
+void setCapturing(Capturing& capturing, bool isOn) { capturing.isOn = isOn; }
+
+bool shouldAbort(v8::Isolate* isolate) {
+  Realm& realm = Realm::of(isolate);
+  return !realm.state<Capturing>().isOn && Loop::of(realm).endsProcess();
+}
+
 }  // namespace
 
 void watchUncaughtErrors(Realm& realm) {
   realm.isolate()->AddMessageListener(onMessage);
   realm.isolate()->SetPromiseRejectCallback(onPromiseRejection);
+  realm.isolate()->SetAbortOnUncaughtExceptionCallback(shouldAbort);
 }
 
-EDDY_MODULE(uncaught, bind::function<&originOf>("originOf(error)"), OnUncaught::hook(), OnRejected::hook(),
+EDDY_MODULE(uncaught, bind::function<&originOf>("originOf(error)"), bind::function<&setCapturing>("setCapturing(isOn)"), OnUncaught::hook(), OnRejected::hook(),
             OnHandled::hook());
 
 }  // namespace eddy

@@ -9,6 +9,6 @@ EDDY_OPTIONS({"--unhandled-rejections", kValue, "throw (default), strict, warn, 
              {"--disable-warning", kValue, "print no warnings of this code or type", "NAME"},
              {"--trace-warnings", kSwitch, "print the stack of each warning"}, {"--redirect-warnings", kValue},
              {"--no-deprecation"}, {"--throw-deprecation"}, {"--trace-deprecation"}, {"--pending-deprecation"},
-             {"--trace-uncaught"}, {"--trace-exit"}, {"--title", kValue});
+             {"--trace-exit"}, {"--title", kValue});
 
 }  // namespace eddy

@@ -1,0 +1,5 @@
+import { Domain, domains } from '../async/domain.ts';
+
+const create = (): Domain => new Domain();
+
+export default Object.assign(domains, { Domain, createDomain: create, create });
