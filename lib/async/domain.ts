@@ -154,7 +154,11 @@ function bindEmitters(): void {
       return emit.call(this, name, ...args);
     }
     if (name !== 'error') return callIn(domain, emit, this, [name, ...args]) as boolean;
-    return emitInDomain(this, domain, args[0] || Object.assign(new Error('Unhandled error.'), { code: 'ERR_UNHANDLED_ERROR' }));
+    return emitInDomain(
+      this,
+      domain,
+      args[0] || Object.assign(new Error('Unhandled error.'), { code: 'ERR_UNHANDLED_ERROR' }),
+    );
   };
 }
 

@@ -9,7 +9,11 @@ interface ResourceOptions {
   requireManualDestroy?: boolean;
 }
 
-const ERR_ASYNC_TYPE = defineError('ERR_ASYNC_TYPE', TypeError, (type: string) => `Invalid name for async "type": ${type}`);
+const ERR_ASYNC_TYPE = defineError(
+  'ERR_ASYNC_TYPE',
+  TypeError,
+  (type: string) => `Invalid name for async "type": ${type}`,
+);
 const ERR_INVALID_ASYNC_ID = defineError(
   'ERR_INVALID_ASYNC_ID',
   RangeError,

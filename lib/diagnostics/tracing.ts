@@ -35,7 +35,9 @@ class ChannelGroup<Event extends string> {
   }
 
   unsubscribe(handlers: Partial<Record<Event, Subscriber>>): boolean {
-    return this.#members.map(([event, member]) => !handlers[event] || member.unsubscribe(handlers[event])).every(Boolean);
+    return this.#members
+      .map(([event, member]) => !handlers[event] || member.unsubscribe(handlers[event]))
+      .every(Boolean);
   }
 }
 
@@ -106,7 +108,9 @@ export class TracingChannel extends ChannelGroup<TracingEvent> {
     return this.#trace(context, () => {
       const result: R = Reflect.apply(fn, thisArg, args);
       if (typeof Object(result).then === 'function') return (result as Promise<unknown>).then(fulfilled, rejected) as R;
-      emitWarning(`tracePromise was called with the function '${fn.name || '<anonymous>'}', which returned a non-thenable.`);
+      emitWarning(
+        `tracePromise was called with the function '${fn.name || '<anonymous>'}', which returned a non-thenable.`,
+      );
       return Object.assign(context, { result }).result;
     });
   }

@@ -1,13 +1,28 @@
 // The ways in which a program ends of its own accord.
 import { hasOption } from 'native:engine';
-import { exit as exitNow } from 'native:loop';
+import { exit as exitNatively } from 'native:loop';
 import { writeStandard } from 'native:process';
 import { validateInteger } from '../core/validate.ts';
 import { closeTickQueue } from '../loop/ticks.ts';
 import { process } from './process.ts';
 
+const leavingTasks: (() => void)[] = [];
 let exitCode: number | undefined;
 let defaultExitCode = (): number => 0;
+
+/** `task` runs just before the process ends, and before a crash report, so it may run twice. */
+export function beforeLeaving(task: () => void): void {
+  leavingTasks.push(task);
+}
+
+export function prepareToLeave(): void {
+  for (const task of leavingTasks) task();
+}
+
+export function exitNow(code: number): void {
+  prepareToLeave();
+  exitNatively(code);
+}
 
 export function getExitCode(): number | undefined {
   return exitCode;

@@ -12,12 +12,12 @@ import { nextTick, runTicks } from '../loop/ticks.ts';
 import { isMainThread } from '../worker/identity.ts';
 import { build } from './build.ts';
 import { control, disableInWorker } from './control.ts';
-import { onNewListener, onRemoveListener, signalling } from './signals.ts';
-import { usage } from './usage.ts';
 import { beforeExit, exit, finish, getExitCode, reallyExit, setExitCode } from './exit.ts';
 import { process } from './process.ts';
 import { onHandled, onRejected } from './rejections.ts';
+import { onNewListener, onRemoveListener, signalling } from './signals.ts';
 import { captureMethods, onUncaught } from './uncaught.ts';
+import { usage } from './usage.ts';
 import { onWarning, raiseWarning, warnPendingDeprecation } from './warnings.ts';
 
 const SWITCHES = {

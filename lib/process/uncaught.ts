@@ -1,10 +1,9 @@
 import { load } from 'eddy:library';
-import { exit as exitNow } from 'native:loop';
 import { originOf, setCapturing } from 'native:uncaught';
 import { defineError, ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { validateFunction } from '../core/validate.ts';
 import { tracking } from '../loop/context.ts';
-import { emitExit, getExitCode, setExitCode } from './exit.ts';
+import { emitExit, exitNow, getExitCode, prepareToLeave, setExitCode } from './exit.ts';
 import { process } from './process.ts';
 
 export type SourcePlace = ReturnType<typeof originOf>;
@@ -62,6 +61,7 @@ function crash(error: unknown, place: SourcePlace): void {
   } catch {
     // The first error is the one to report.
   }
+  prepareToLeave();
   report(error, place);
   exitNow(getExitCode() ?? 1);
 }
@@ -72,6 +72,7 @@ export function raiseUncaught(error: unknown, origin: Origin = 'uncaughtExceptio
   try {
     handled = offerToProgram(error, origin);
   } catch (failure) {
+    prepareToLeave();
     report(failure, originOf(failure));
     exitNow(HANDLER_FAILED_EXIT_CODE);
     return;

@@ -12,7 +12,8 @@ struct PromiseHooks final : RealmState {
   explicit PromiseHooks(Realm& realm) { contexts.emplace_back(realm.isolate(), realm.context()); }
 
   void install(v8::Isolate* isolate, v8::Local<v8::Context> context) const {
-    context->SetPromiseHooks(hooks[0].Get(isolate), hooks[1].Get(isolate), hooks[2].Get(isolate), hooks[3].Get(isolate));
+    context->SetPromiseHooks(hooks[0].Get(isolate), hooks[1].Get(isolate), hooks[2].Get(isolate),
+                             hooks[3].Get(isolate));
   }
 
   std::array<v8::Global<v8::Function>, 4> hooks;
@@ -33,7 +34,8 @@ void setPromiseHooks(Realm& realm, PromiseHooks& state, Hook init, Hook before, 
 
 void followPromiseHooks(Realm& realm, v8::Local<v8::Context> context) {
   auto& state = realm.state<PromiseHooks>();
-  if (state.contexts.size() == state.contexts.capacity()) std::erase_if(state.contexts, [](auto& each) { return each.IsEmpty(); });
+  if (state.contexts.size() == state.contexts.capacity())
+    std::erase_if(state.contexts, [](auto& each) { return each.IsEmpty(); });
   state.contexts.emplace_back(realm.isolate(), context).SetWeak();
   state.install(realm.isolate(), context);
 }

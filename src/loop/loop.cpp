@@ -51,11 +51,12 @@ bool Mailbox::post(Task task) {
 
 Loop::Loop(Realm& realm) : realm_(realm), schedule_(bind::sharedRecord<Schedule>(realm)) {
   uv_.data = this;
-  int status = uv_loop_init(&uv_);
-  if (status == 0) status = uv_async_init(&uv_, &wake_, onLoop<&Loop::onWake>);
-  if (status < 0) {
-    std::fprintf(stderr, "eddy: cannot start an event loop: %s\n", uv_strerror(status));
-    _exit(1);
+  startStatus_ = uv_loop_init(&uv_);
+  if (startStatus_ < 0) return;
+  startStatus_ = uv_async_init(&uv_, &wake_, onLoop<&Loop::onWake>);
+  if (startStatus_ < 0) {
+    uv_loop_close(&uv_);
+    return;
   }
   uv_loop_configure(&uv_, UV_METRICS_IDLE_TIME);
   uv_check_init(&uv_, &check_);
@@ -72,7 +73,9 @@ Loop::Loop(Realm& realm) : realm_(realm), schedule_(bind::sharedRecord<Schedule>
   watchUncaughtErrors(realm);
 }
 
-Loop::~Loop() { uv_loop_close(&uv_); }
+Loop::~Loop() {
+  if (startStatus_ == 0) uv_loop_close(&uv_);
+}
 
 double Loop::now() {
   uv_update_time(&uv_);
@@ -80,6 +83,10 @@ double Loop::now() {
 }
 
 void Loop::run() {
+  if (startStatus_ < 0) {
+    std::fprintf(stderr, "eddy: cannot start an event loop: %s\n", uv_strerror(startStatus_));
+    _exit(1);
+  }
   const auto enter = [this](auto hook) {
     if (const CallbackScope scope{*this}) hook(realm_);
   };
@@ -221,8 +228,8 @@ void Loop::followSchedule() {
 
 EDDY_MODULE(loop, bind::shared<Schedule>("schedule"), bind::function<&now>("now()"),
             bind::function<&runMicrotasks>("runMicrotasks()"),
-            bind::function<&enqueueMicrotask>("enqueueMicrotask(task)"), bind::function<&defer>("defer(task)"), bind::function<&exit>("exit(code)"),
-            Start::hook(), RunTicks::hook(), RunTimers::hook(), RunImmediates::hook(), BeforeExit::hook(),
-            Finish::hook());
+            bind::function<&enqueueMicrotask>("enqueueMicrotask(task)"), bind::function<&defer>("defer(task)"),
+            bind::function<&exit>("exit(code)"), Start::hook(), RunTicks::hook(), RunTimers::hook(),
+            RunImmediates::hook(), BeforeExit::hook(), Finish::hook());
 
 }  // namespace eddy

@@ -50,6 +50,8 @@ class Loop final : public RealmState {
   static Loop& of(Realm& realm) { return realm.state<Loop>(); }
   static Loop& of(const uv_loop_t* loop) { return *static_cast<Loop*>(loop->data); }
 
+  // A negative error if the system refused a loop. Then this one must not be used.
+  int startStatus() const { return startStatus_; }
   Realm& realm() const { return realm_; }
   uv_loop_t* uv() { return &uv_; }
   const Schedule& schedule() const { return schedule_; }
@@ -96,7 +98,8 @@ class Loop final : public RealmState {
   uv_idle_t idle_{};  // Active while the poll must not block.
   uv_timer_t timer_{};
   uv_timer_t engineTimer_{};
-  uint64_t epoch_;
+  int startStatus_ = 0;
+  uint64_t epoch_ = 0;
   double armedTimerDue_ = 0;
   bool timerIsRefed_ = false;
   bool idleIsActive_ = false;

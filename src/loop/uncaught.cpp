@@ -84,7 +84,7 @@ void watchUncaughtErrors(Realm& realm) {
   realm.isolate()->SetAbortOnUncaughtExceptionCallback(shouldAbort);
 }
 
-EDDY_MODULE(uncaught, bind::function<&originOf>("originOf(error)"), bind::function<&setCapturing>("setCapturing(isOn)"), OnUncaught::hook(), OnRejected::hook(),
-            OnHandled::hook());
+EDDY_MODULE(uncaught, bind::function<&originOf>("originOf(error)"), bind::function<&setCapturing>("setCapturing(isOn)"),
+            OnUncaught::hook(), OnRejected::hook(), OnHandled::hook());
 
 }  // namespace eddy

@@ -91,7 +91,8 @@ EDDY_MODULE(credentials, bind::function<&getuid>("getuid()"), bind::function<&ge
             bind::function<&setId<userId, seteuid, "seteuid">>("seteuid(id)"),
             bind::function<&setId<groupId, setgid, "setgid">>("setgid(id)"),
             bind::function<&setId<groupId, setegid, "setegid">>("setegid(id)"), bind::function<&groups>("getgroups()"),
-            bind::function<&setGroups>("setgroups(groups)"), bind::function<&initGroups>("initgroups(user, extraGroup)"),
+            bind::function<&setGroups>("setgroups(groups)"),
+            bind::function<&initGroups>("initgroups(user, extraGroup)"),
             bind::function<&execute>("execute(path, args, environment)"));
 
 }  // namespace eddy
