@@ -1,0 +1,3 @@
+import { querystring } from '../url/querystring.ts';
+
+export default querystring;

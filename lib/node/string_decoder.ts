@@ -1,0 +1,3 @@
+import { StringDecoder } from '../buffer/string-decoder.ts';
+
+export default { StringDecoder };

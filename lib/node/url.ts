@@ -1,0 +1,22 @@
+import { domainToASCII, domainToUnicode } from '../url/domain.ts';
+import { fileURLToPath, fileURLToPathBuffer, pathToFileURL } from '../url/file-url.ts';
+import { urlToHttpOptions } from '../url/http-options.ts';
+import { format, parse, resolve, resolveObject, Url } from '../url/legacy.ts';
+import { URLSearchParams } from '../url/search-params.ts';
+import { URL } from '../url/url.ts';
+
+export default {
+  Url,
+  parse,
+  resolve,
+  resolveObject,
+  format,
+  URL,
+  URLSearchParams,
+  domainToASCII,
+  domainToUnicode,
+  pathToFileURL,
+  fileURLToPath,
+  fileURLToPathBuffer,
+  urlToHttpOptions,
+};

@@ -1,0 +1,11 @@
+import { load } from 'eddy:library';
+import { defineLazy } from '../core/properties.ts';
+
+defineLazy(
+  globalThis,
+  {
+    URL: () => load('url/url').URL,
+    URLSearchParams: () => load('url/search-params').URLSearchParams,
+  },
+  false,
+);
