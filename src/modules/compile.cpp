@@ -1,27 +1,29 @@
-#include <fstream>
-#include <iterator>
-
 #include "engine/bind.h"
-#include "io/gate.h"
+#include "modules/file_tree.h"
 
-namespace eddy {
+namespace eddy::modules {
 namespace {
 
-Result<Js<"(require: (name: string) => unknown) => void">> compileFile(Realm& realm, const std::string& path) {
-  EDDY_TRY(gate::admit(gate::Right::kRead, path));
-  std::ifstream file(path);
-  if (!file) return fileError(-errno, "open", path.c_str());
-  const std::string text{std::istreambuf_iterator<char>(file), {}};
-  v8::ScriptCompiler::Source source(toJs(realm, text).As<v8::String>(), v8::ScriptOrigin(toJs(realm, path)));
-  v8::Local<v8::String> parameter = realm.name<"require">();
+Result<Js<"(...args: unknown[]) => unknown">> compileCommonJs(Realm& realm, v8::Local<v8::String> text,
+                                                              v8::Local<v8::String> filename) {
+  v8::ScriptCompiler::Source source(text, v8::ScriptOrigin(filename));
+  std::array parameters{realm.name<"exports">(), realm.name<"require">(), realm.name<"module">(),
+                        realm.name<"__filename">(), realm.name<"__dirname">()};
   v8::Local<v8::Function> body;
-  if (!v8::ScriptCompiler::CompileFunction(realm.context(), &source, 1, &parameter).ToLocal(&body))
+  if (!v8::ScriptCompiler::CompileFunction(realm.context(), &source, parameters.size(), parameters.data())
+           .ToLocal(&body))
     return alreadyThrown();
   return body;
 }
 
 }  // namespace
 
-EDDY_MODULE(modules, bind::function<&compileFile>("compileFile(path)"));
+using enum OptionSpec::Kind;
+EDDY_OPTIONS({"--eval", kValue, "run this code", "CODE", "-e", true},
+             {"--print", kValue, "run this code and print its value", "CODE", "-p", true},
+             {"--require", kValue, "load a module first", "MODULE", "-r"});
 
-}  // namespace eddy
+EDDY_MODULE(modules, bind::function<&compileCommonJs>("compileCommonJs(text, filename)"),
+            bind::function<&readWholeFile>("readText(path)"));
+
+}  // namespace eddy::modules
