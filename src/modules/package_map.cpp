@@ -11,7 +11,7 @@ namespace {
 
 using enum Target::Kind;
 
-std::string quoted(std::string_view text) { return std::string("\"").append(text).append("\""); }
+std::string inQuotes(std::string_view text) { return std::string("\"").append(text).append("\""); }
 
 // A part that could lead out of the package, or into another.
 bool hasForbiddenSegment(std::string_view path) {
@@ -59,7 +59,7 @@ class Search {
     }
     if (!best) return Answer{};
     if (wanted_.ends_with('/')) {
-      request_.deprecate("DEP0155", "Use of deprecated trailing slash pattern mapping " + quoted(wanted_) + place() +
+      request_.deprecate("DEP0155", "Use of deprecated trailing slash pattern mapping " + inQuotes(wanted_) + place() +
                                         " Mapping specifiers ending in \"/\" is no longer supported.");
     }
     starred_ = wanted_.substr(best->key.find('*'), wanted_.size() + 1 - best->key.size());
@@ -125,8 +125,8 @@ class Search {
     }
     if (isLocal && hasForbiddenSegment(starred_)) {
       return invalidSpecifier(wanted_,
-                              "request is not a valid match in pattern " + quoted(key_) + " for the " + quoted(field_) +
-                                  " resolution of " + manifest_.path,
+                              "request is not a valid match in pattern " + inQuotes(key_) + " for the " +
+                                  inQuotes(field_) + " resolution of " + manifest_.path,
                               request_);
     }
     std::string expanded = starred_.empty() ? target
@@ -139,20 +139,20 @@ class Search {
 
   void warnOfSlashes(const std::string& expanded) const {
     const std::string fault = expanded.contains("//") ? "double slash" : "leading or trailing slash matching";
-    request_.deprecate("DEP0166", "Use of deprecated " + fault + " resolving " + quoted(expanded) +
-                                      " for module request " + quoted(wanted_) +
-                                      (wanted_ == key_ ? "" : " matched to " + quoted(key_)) + place());
+    request_.deprecate("DEP0166", "Use of deprecated " + fault + " resolving " + inQuotes(expanded) +
+                                      " for module request " + inQuotes(wanted_) +
+                                      (wanted_ == key_ ? "" : " matched to " + inQuotes(key_)) + place());
   }
 
   std::string place() const {
-    return " in the " + quoted(field_) + " field module resolution of the package at " + manifest_.path +
+    return " in the " + inQuotes(field_) + " field module resolution of the package at " + manifest_.path +
            request_.origin() + ".";
   }
 
   Failure invalidTarget(const std::string& target, bool needsDot) const {
-    const std::string role = key_ == "." ? " main target " + quoted(target) + " defined"
-                                         : " target " + quoted(target) + " defined for '" + std::string(key_) + "'";
-    return failure("ERR_INVALID_PACKAGE_TARGET", "Invalid " + quoted(field_) + role + " in the package config " +
+    const std::string role = key_ == "." ? " main target " + inQuotes(target) + " defined"
+                                         : " target " + inQuotes(target) + " defined for '" + std::string(key_) + "'";
+    return failure("ERR_INVALID_PACKAGE_TARGET", "Invalid " + inQuotes(field_) + role + " in the package config " +
                                                      manifest_.path + request_.origin() +
                                                      (needsDot ? "; targets must start with \"./\"" : ""));
   }
@@ -196,14 +196,14 @@ Result<std::string> mapImport(const Manifest* manifest, std::string_view name, c
     EDDY_TRY(answer);
     if (answer->kind == Search::Answer::kFound) return std::move(answer->target);
   }
-  return typeError("ERR_PACKAGE_IMPORT_NOT_DEFINED", "Package import specifier " + quoted(name) + " is not defined" +
+  return typeError("ERR_PACKAGE_IMPORT_NOT_DEFINED", "Package import specifier " + inQuotes(name) + " is not defined" +
                                                          (manifest ? " in package " + manifest->path : "") +
                                                          request.origin());
 }
 
 Failure invalidSpecifier(std::string_view specifier, std::string_view reason, const Request& request) {
   return typeError("ERR_INVALID_MODULE_SPECIFIER",
-                   "Invalid module " + quoted(specifier) + " " + std::string(reason) + request.origin());
+                   "Invalid module " + inQuotes(specifier) + " " + std::string(reason) + request.origin());
 }
 
 Failure invalidManifest(const std::string& path, std::string_view context, std::string_view reason) {
