@@ -114,6 +114,15 @@ function callEach(emitter: EventEmitter, list: ListenerList, name: EventName, ..
   }
 }
 
+function init(this: Shape, options?: EmitterOptions): void {
+  // Listeners that came with the prototype would be shared between all of its instances.
+  if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) forgetAll(this);
+  this._maxListeners ||= undefined;
+  const capture = options?.captureRejections;
+  if (capture) validateBoolean(capture, 'options.captureRejections');
+  this[kCapture] = capture || Shape.prototype[kCapture];
+}
+
 function Emitter(this: EventEmitter, options?: EmitterOptions): void {
   EventEmitter.init.call(this, options);
 }
@@ -130,17 +139,9 @@ class Shape {
   declare static defaultMaxListeners: number;
   declare static captureRejections: boolean;
   static usingDomains = false;
+  static init = init;
   static readonly errorMonitor: typeof errorMonitor = errorMonitor;
   static readonly captureRejectionSymbol: typeof captureRejectionSymbol = captureRejectionSymbol;
-
-  static init(this: Shape, options?: EmitterOptions): void {
-    // Listeners that came with the prototype would be shared between all of its instances.
-    if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) forgetAll(this);
-    this._maxListeners ||= undefined;
-    const capture = options?.captureRejections;
-    if (capture) validateBoolean(capture, 'options.captureRejections');
-    this[kCapture] = capture || Shape.prototype[kCapture];
-  }
 
   setMaxListeners(limit: number): this {
     validateNumber(limit, 'setMaxListeners', 0);
