@@ -187,7 +187,9 @@ function construct(value: unknown, encodingOrOffset?: unknown, length?: unknown)
   return alloc(value);
 }
 
-export const Buffer = Object.assign(construct, statics, { prototype: FastBuffer.prototype }) as typeof statics & {
+export const Buffer = Object.assign(construct, statics, {
+  prototype: FastBuffer.prototype,
+}) as unknown as typeof statics & {
   new (value: unknown, encodingOrOffset?: unknown, length?: unknown): Buffer;
   prototype: Buffer;
 };

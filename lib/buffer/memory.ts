@@ -5,7 +5,7 @@ import { textSize, writeText } from './text.ts';
 
 /** The class of every Buffer. `Buffer` shares its prototype, and adds the checks that this leaves out. */
 export class FastBuffer extends Uint8Array<ArrayBufferLike> {
-  // biome-ignore lint/complexity/noUselessConstructor: the implicit one spreads its arguments, which is slower.
+  // The implicit constructor spreads its arguments, which is slower.
   constructor(source?: number | ArrayLike<number> | ArrayBufferLike, offset?: number, length?: number) {
     super(source as ArrayBuffer, offset, length);
   }

@@ -10,6 +10,7 @@ import { parseInto, splitHost } from './legacy-parse.ts';
 import { followLink } from './legacy-resolve.ts';
 import { URL } from './url.ts';
 
+// biome-ignore lint/correctness/noUnusedVariables: it gives the class below its fields.
 interface Shape extends UrlParts {}
 
 class Shape {
