@@ -1,3 +1,4 @@
+import { load } from 'eddy:library';
 import { availableParallelism, systemName } from 'native:os';
 import { ERR_ILLEGAL_CONSTRUCTOR } from '../core/errors.ts';
 import { process } from '../process/process.ts';
@@ -17,6 +18,10 @@ export class Navigator {
   get hardwareConcurrency(): number {
     this.#concurrency ??= availableParallelism();
     return this.#concurrency;
+  }
+
+  get locks(): object {
+    return load('worker/locks').locks;
   }
 
   get language(): string {

@@ -39,7 +39,8 @@ function start(): void {
   runStartTasks();
   tracking.inMainScript = true;
   try {
-    load('modules/main').runMain();
+    if (isMainThread()) load('modules/main').runMain();
+    else load('worker/main').runWorker();
   } finally {
     tracking.inMainScript = false;
   }

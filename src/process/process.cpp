@@ -130,7 +130,9 @@ Result<ResourceUsage> resourceUsage(bool ofThread) {
 }
 
 // For messages that cannot wait for a stream. The descriptor may be non-blocking.
-void writeStandard(int32_t fd, std::string_view text) {
+void writeStandard(int32_t fd, const std::variant<std::string, MutableBytes>& data) {
+  const std::string* string = std::get_if<std::string>(&data);
+  std::string_view text = string ? *string : asText(std::get<MutableBytes>(data));
   while (!text.empty()) {
     if (const ssize_t written = write(fd, text.data(), text.size()); written >= 0) {
       text.remove_prefix(written);

@@ -1,0 +1,32 @@
+// What a parent may ask about its worker. These run in the worker, perhaps in the middle of its own code.
+import { load } from 'eddy:library';
+import { process } from '../process/process.ts';
+import type { ToParent } from './control.ts';
+import { packFailure } from './failure.ts';
+
+interface Profile {
+  stop(): string;
+}
+
+const profiles: Profile[] = [];
+
+export const ANSWERS = {
+  cpuUsage: () => process.threadCpuUsage(),
+  heapStatistics(): object {
+    const statistics = load('node/v8').default.getHeapStatistics();
+    return { ...statistics, does_zap_garbage: Boolean(statistics.does_zap_garbage) };
+  },
+  heapSnapshot: (options?: object): Uint8Array[] => load('node/v8').default.getHeapSnapshot(options).read(),
+  startCpuProfile: (options?: object): number => profiles.push(load('node/v8').default.startCpuProfile(options)) - 1,
+  startHeapProfile: (options?: object): number => profiles.push(load('node/v8').default.startHeapProfile(options)) - 1,
+  stopProfile: (index: number): string => profiles[index].stop(),
+};
+
+export function answer(question: string): ToParent {
+  const { id, name, argument } = JSON.parse(question) as { id: number; name: keyof typeof ANSWERS; argument: never };
+  try {
+    return { type: 'answer', id, value: ANSWERS[name](argument) };
+  } catch (error) {
+    return { type: 'answer', id, failure: packFailure(error) };
+  }
+}

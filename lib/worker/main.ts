@@ -1,0 +1,76 @@
+// The start of a worker's thread.
+import { load } from 'eddy:library';
+import { hooks, startAnswering, takeControlPort } from 'native:thread';
+import { beforeLeaving } from '../process/exit.ts';
+import { process } from '../process/process.ts';
+import { setCrashReporter } from '../process/uncaught.ts';
+import type { Briefing, Descriptor, ToParent, ToWorker } from './control.ts';
+import { Endpoint } from './endpoint.ts';
+import { thisThread } from './this-thread.ts';
+
+const STREAM_NAMES = ['stdin', 'stdout', 'stderr'] as const;
+
+const control = new Endpoint(takeControlPort(), { onMessage: (message) => onControl(message as ToWorker) });
+const streams: (object | undefined)[] = [];
+let waitingStreams = 0;
+
+const tell = (message: ToParent): void => void control.post(message);
+
+function onControl(message: ToWorker): void {
+  if (message.type === 'letter') load('worker/letters').deliver(message);
+  else load('worker/stdio').route(message, streamOf(message.fd));
+}
+
+function openStream(fd: Descriptor): object {
+  const { Receiver, Sender, directOutput } = load('worker/stdio');
+  const onWaiting = (isWaiting: boolean): void => {
+    waitingStreams = isWaiting ? waitingStreams | (1 << fd) : waitingStreams & ~(1 << fd);
+    control.setRef(waitingStreams !== 0);
+  };
+  const line = { control, fd, onWaiting };
+  const isCaptured = thisThread.briefing?.captured[fd];
+  if (fd === 0) {
+    const receiver = new Receiver(line);
+    if (!isCaptured) Receiver.onEnd(receiver);
+    return receiver;
+  }
+  if (!isCaptured) return directOutput(line);
+  const sender = new Sender(line);
+  beforeLeaving(() => Sender.flush(sender));
+  return sender;
+}
+
+function streamOf(fd: Descriptor): object {
+  streams[fd] ??= openStream(fd);
+  return streams[fd];
+}
+
+/** The channel to the parent process belongs to the main thread. */
+function refuseChannel(): void {
+  const refuse = (what: string) => (): never => {
+    throw load('worker/errors').ERR_WORKER_UNSUPPORTED_OPERATION(`process.${what}`);
+  };
+  for (const name of ['send', 'disconnect']) {
+    Reflect.set(process, name, Object.assign(refuse(`${name}()`), { disabled: true }));
+  }
+  for (const name of ['channel', 'connected']) Object.defineProperty(process, name, { get: refuse(name) });
+}
+
+export function runWorker(): void {
+  hooks.stopHere = () => {};
+  hooks.answer = (question) => tell(load('worker/answers').answer(question));
+  setCrashReporter((error) => tell({ type: 'failure', failure: load('worker/failure').packFailure(error) }));
+  for (const fd of [0, 1, 2] as const) {
+    Object.defineProperty(process, STREAM_NAMES[fd], { get: () => streamOf(fd), enumerable: true, configurable: true });
+  }
+  const briefing = control.take()?.message as Briefing;
+  thisThread.briefing = briefing;
+  thisThread.environmentData = briefing.environmentData;
+  if (briefing.hadChannel) refuseChannel();
+  control.start();
+  tell({ type: 'online' });
+  startAnswering();
+  const { kind, text } = briefing.entry;
+  if (kind !== 'internal') load('modules/main').runWorkerMain(kind, text);
+  else (load as (id: string) => { run(data: unknown): void })(text).run(briefing.workerData);
+}

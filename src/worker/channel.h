@@ -1,0 +1,68 @@
+// The queues between ports. Everything here may be used from any thread.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worker/message.h"
+
+namespace eddy {
+
+// The messages that wait for one port.
+class Inbox {
+ public:
+  // Dropped if the receiver has gone.
+  void push(Message message);
+  // No more will come.
+  void hangUp();
+
+ private:
+  friend class ChannelEnd;
+
+  void ringOnce();
+
+  std::mutex mutex_;
+  std::vector<Message> messages_;
+  std::function<void()> bell_;
+  bool rung_ = false;
+  bool hungUp_ = false;
+  bool abandoned_ = false;
+};
+
+// One end of a channel. It moves between threads with its port, and freeing it closes the channel.
+class ChannelEnd {
+ public:
+  static std::pair<std::unique_ptr<ChannelEnd>, std::unique_ptr<ChannelEnd>> pair();
+  // An end that talks to every other one of that name in the process.
+  static std::unique_ptr<ChannelEnd> named(std::string name);
+  static void sendToNamed(const std::string& name, Message message, const Inbox* except = nullptr);
+
+  ChannelEnd() = default;
+  ~ChannelEnd();
+  ChannelEnd(ChannelEnd&&) = delete;
+
+  // Lets `sendToNamed` reach this end.
+  void publish(std::string name);
+  void send(Message message);
+  bool isPeerOf(const ChannelEnd& other) const { return peer_ == other.inbox_; }
+
+  // `bell` rings on the sender's thread when there is news, and not again until `next` has found none.
+  void setBell(std::function<void()> bell);
+  std::optional<Message> next();
+  // Whether the peer has closed and all that it sent has been taken.
+  bool isFinished();
+  size_t backlog();
+
+ private:
+  std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
+  std::shared_ptr<Inbox> peer_;  // Null for a named end.
+  std::optional<std::string> name_;
+  std::vector<Message> batch_;  // Taken from the inbox together, under one lock.
+  size_t position_ = 0;
+};
+
+}  // namespace eddy
