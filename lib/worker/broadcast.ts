@@ -57,7 +57,9 @@ export class BroadcastChannel extends EventTarget {
 
   override [kInspect](depth: number, options: InspectDepth): string {
     const active = BroadcastChannel.#endpointOf(this).isOpen;
-    return depth < 0 ? 'BroadcastChannel' : inspectFields('BroadcastChannel', { name: this.#name, active }, depth, options);
+    return depth < 0
+      ? 'BroadcastChannel'
+      : inspectFields('BroadcastChannel', { name: this.#name, active }, depth, options);
   }
 }
 

@@ -45,5 +45,8 @@ export const ERR_WORKER_MESSAGING_ERRORED = messagingError(
   'The destination thread threw an error while processing the message',
 );
 export const ERR_WORKER_MESSAGING_FAILED = messagingError('FAILED', 'Cannot find the destination thread or listener');
-export const ERR_WORKER_MESSAGING_SAME_THREAD = messagingError('SAME_THREAD', 'Cannot sent a message to the same thread');
+export const ERR_WORKER_MESSAGING_SAME_THREAD = messagingError(
+  'SAME_THREAD',
+  'Cannot sent a message to the same thread',
+);
 export const ERR_WORKER_MESSAGING_TIMEOUT = messagingError('TIMEOUT', 'Sending a message to another thread timed out');

@@ -114,7 +114,8 @@ export class Worker extends EventEmitter {
     } else if (message.type === 'answer') {
       this.#questions?.onAnswer(message);
     } else {
-      const stream = message.fd !== 0 && this.#captured[message.fd] ? this.#output(message.fd) : this.#streams[message.fd];
+      const stream =
+        message.fd !== 0 && this.#captured[message.fd] ? this.#output(message.fd) : this.#streams[message.fd];
       if (stream !== undefined) load('worker/stdio').route(message, stream);
     }
   }

@@ -211,6 +211,7 @@ bool echoesOutput(Residence& residence) { return residence.thread->echoesOutput;
 }  // namespace
 
 EDDY_MODULE(thread, bind::function<&takeControlPort>("takeControlPort()"),
-            bind::function<&startAnswering>("startAnswering()"), bind::function<&echoesOutput>("echoesOutput()"), Checkpoint::hook(), Answer::hook());
+            bind::function<&startAnswering>("startAnswering()"), bind::function<&echoesOutput>("echoesOutput()"),
+            Checkpoint::hook(), Answer::hook());
 
 }  // namespace eddy
