@@ -130,7 +130,7 @@ Result<ResourceUsage> resourceUsage(bool ofThread) {
 }
 
 // For messages that cannot wait for a stream. The descriptor may be non-blocking.
-void writeStandard(int32_t fd, const std::variant<std::string, MutableBytes>& data) {
+bool writeStandard(int32_t fd, const std::variant<std::string, MutableBytes>& data) {
   const std::string* string = std::get_if<std::string>(&data);
   std::string_view text = string ? *string : asText(std::get<MutableBytes>(data));
   while (!text.empty()) {
@@ -139,9 +139,10 @@ void writeStandard(int32_t fd, const std::variant<std::string, MutableBytes>& da
     } else if (pollfd ready{.fd = fd, .events = POLLOUT}; errno == EAGAIN) {
       poll(&ready, 1, -1);
     } else if (errno != EINTR) {
-      return;
+      return false;
     }
   }
+  return true;
 }
 
 void abortProcess() {

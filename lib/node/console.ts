@@ -1,0 +1,1 @@
+export { console as default } from '../console/setup.ts';
