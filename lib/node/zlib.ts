@@ -1,0 +1,56 @@
+import { load } from 'eddy:library';
+import { defineLazy } from '../core/properties.ts';
+import { constants, modes } from '../zlib/constants.ts';
+import { asyncFunction, crc32, crc32c, syncFunction } from '../zlib/functions.ts';
+import { isDeflateMode, type Options } from '../zlib/options.ts';
+import type { StreamClass } from '../zlib/streams.ts';
+
+const FORMATS = {
+  Deflate: modes.DEFLATE,
+  Inflate: modes.INFLATE,
+  Gzip: modes.GZIP,
+  Gunzip: modes.GUNZIP,
+  DeflateRaw: modes.DEFLATERAW,
+  InflateRaw: modes.INFLATERAW,
+  Unzip: modes.UNZIP,
+  BrotliCompress: modes.BROTLI_ENCODE,
+  BrotliDecompress: modes.BROTLI_DECODE,
+  ZstdCompress: modes.ZSTD_COMPRESS,
+  ZstdDecompress: modes.ZSTD_DECOMPRESS,
+};
+
+const STATUSES = 'OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR';
+
+const zlib: Record<string, unknown> = { crc32, crc32c };
+
+for (const [name, mode] of Object.entries(FORMATS)) {
+  // Many programs load this module and never make a stream.
+  let Stream: StreamClass | undefined;
+  const classOf = (): StreamClass => {
+    const { streamClass, Zlib, ZlibBase } = load('zlib/streams');
+    Stream ??= streamClass(name, mode, isDeflateMode(mode) ? Zlib : ZlibBase);
+    return Stream;
+  };
+  const verb = name[0].toLowerCase() + name.slice(1);
+  defineLazy(zlib, { [name]: classOf });
+  zlib[verb] = asyncFunction(mode, classOf);
+  zlib[`${verb}Sync`] = syncFunction(mode, classOf);
+  zlib[`create${name}`] = (options?: Options) => new (classOf())(options);
+}
+
+const codes: Record<string, string | number> = {};
+for (const status of STATUSES.split(' ')) {
+  const name = `Z_${status}`;
+  codes[name] = constants[name];
+  codes[constants[name]] = name;
+}
+
+Object.defineProperties(zlib, {
+  constants: { value: constants, enumerable: true },
+  codes: { value: Object.freeze(codes), enumerable: true },
+});
+for (const name in constants) {
+  if (!name.startsWith('BROTLI')) Object.defineProperty(zlib, name, { value: constants[name] });
+}
+
+export default zlib;
