@@ -1,54 +1,189 @@
+// A lane wakes one thread at a time: the one that wakes takes a job, and wakes the next if more are queued.
+// So a burst costs the loop one system call, and a job that blocks never holds up those behind it.
 #include "loop/pool.h"
 
+#include <pthread.h>
+
+#include <algorithm>
 #include <array>
-#include <condition_variable>
-#include <deque>
+#include <cstdio>
+#include <cstdlib>
+#include <list>
 #include <mutex>
-#include <thread>
+
+#include "loop/lanes.h"
 
 namespace eddy {
 namespace {
 
-class Threads {
- public:
-  void submit(Task task) {
-    const std::scoped_lock lock(mutex_);
-    queue_.push_back(std::move(task));
-    if (queue_.size() > idle_ && started_ < limit_) {
-      started_++;
-      std::thread([this] { work(); }).detach();
-    }
-    ready_.notify_one();
+constexpr std::array<const char*, std::to_underlying(Lane::kCount)> kNames{"files", "dns", "cpu"};
+
+// libuv's count is the smaller of the affinity mask and the cgroup's CPU quota.
+uint32_t limitOf(Lane lane) {
+  constexpr long kLargest = 1024;
+  if (const char* asked = std::getenv("UV_THREADPOOL_SIZE"); asked && *asked) {
+    return std::clamp(std::strtol(asked, nullptr, 10), 1L, kLargest);
   }
+  static const uint32_t cores = uv_available_parallelism();
+  // Threads of the other lanes mostly wait, so they may outnumber the cores.
+  return lane == Lane::kCpu ? std::max(cores, 2U) : std::clamp(cores * 8, 16U, 128U);
+}
+
+class TaskWork final : public Work {
+ public:
+  TaskWork(Lane lane, Task task) : Work(lane, "task"), task_(std::move(task)) {}
 
  private:
-  [[noreturn]] void work() {
-    std::unique_lock lock(mutex_);
-    for (;;) {
-      idle_++;
-      ready_.wait(lock, [this] { return !queue_.empty(); });
-      idle_--;
-      Task task = std::move(queue_.front());
-      queue_.pop_front();
-      lock.unlock();
-      std::exchange(task, nullptr)();
-      lock.lock();
-    }
+  void perform() override {
+    task_();
+    delete this;
   }
 
-  std::mutex mutex_;
-  std::condition_variable ready_;
-  std::deque<Task> queue_;
-  size_t limit_ = std::max(4U, uv_available_parallelism());
-  size_t started_ = 0;
-  size_t idle_ = 0;
+  Task task_;
 };
 
 }  // namespace
 
-void runInLane(Lane lane, Task task) {
-  static auto& lanes = *new std::array<Threads, std::to_underlying(Lane::kCount)>;
-  lanes[std::to_underlying(lane)].submit(std::move(task));
-}
+class LaneThreads {
+ public:
+  static LaneThreads& of(Lane lane) {
+    // Never destroyed: the threads outlive main.
+    static auto* lanes = new LaneThreads[]{{Lane::kFiles}, {Lane::kDns}, {Lane::kCpu}};
+    return lanes[std::to_underlying(lane)];
+  }
+
+  void add(Work& work) {
+    work.queuedAt_ = uv_hrtime();
+    std::unique_lock lock(mutex_);
+    work.previous_ = last_;
+    (last_ ? last_->next_ : first_) = &work;
+    last_ = &work;
+    queued_++;
+    summonAndUnlock(lock);
+  }
+
+  bool withdraw(Work& work) {
+    const std::scoped_lock lock(mutex_);
+    if (work.queuedAt_ == 0) return false;
+    unlink(work);
+    return true;
+  }
+
+  LaneReport report() {
+    const std::scoped_lock lock(mutex_);
+    LaneReport report{.name = kNames[std::to_underlying(lane_)],
+                      .limit = limit_ > 0 ? limit_ : limitOf(lane_),
+                      .threads = static_cast<uint32_t>(threads_.size()),
+                      .queued = queued_,
+                      .started = started_,
+                      .totalWaitNanos = totalWait_,
+                      .oldestWaitNanos = first_ ? uv_hrtime() - first_->queuedAt_ : 0};
+    const auto kindNamed = [&](std::string_view name) -> LaneReport::Kind& {
+      const auto found = std::ranges::find(report.kinds, name, &LaneReport::Kind::name);
+      return found != report.kinds.end() ? *found : report.kinds.emplace_back(name);
+    };
+    for (const Work* work = first_; work; work = work->next_) kindNamed(work->kind_).queued++;
+    for (const Thread& thread : threads_) {
+      if (thread.doing.empty()) continue;
+      kindNamed(thread.doing).running++;
+      report.running++;
+    }
+    std::ranges::sort(report.kinds, std::greater(), [](const auto& kind) { return kind.queued + kind.running; });
+    return report;
+  }
+
+ private:
+  struct Thread {
+    LaneThreads* lane;
+    std::string_view doing;
+    uv_sem_t wake;
+  };
+
+  LaneThreads(Lane lane) : lane_(lane) {}
+
+  void unlink(Work& work) {
+    (work.previous_ ? work.previous_->next_ : first_) = work.next_;
+    (work.next_ ? work.next_->previous_ : last_) = work.previous_;
+    work.queuedAt_ = 0;
+    queued_--;
+  }
+
+  // Gets one more thread on its way to the queue, unless one is already or none is needed.
+  void summonAndUnlock(std::unique_lock<std::mutex>& lock) {
+    Thread* sleeper = nullptr;
+    if (first_ && !isSummoning_) {
+      if (idle_.empty()) {
+        isSummoning_ = startThread();
+      } else {
+        sleeper = idle_.back();  // Its caches are the warmest.
+        idle_.pop_back();
+        isSummoning_ = true;
+      }
+    }
+    lock.unlock();
+    if (sleeper) uv_sem_post(&sleeper->wake);
+  }
+
+  bool startThread() {
+    // Read late, since programs set UV_THREADPOOL_SIZE in their first lines.
+    if (limit_ == 0) limit_ = limitOf(lane_);
+    if (threads_.size() >= limit_) return false;
+    Thread& thread = threads_.emplace_back(this);
+    uv_sem_init(&thread.wake, 0);
+    const auto enter = [](void* raw) -> void* {
+      auto& self = *static_cast<Thread*>(raw);
+      self.lane->serve(self);
+    };
+    pthread_t id = 0;
+    const int status = pthread_create(&id, nullptr, enter, &thread);
+    if (status == 0) return true;
+    threads_.pop_back();
+    if (!threads_.empty()) return false;  // Those that there are will get to it.
+    std::fprintf(stderr, "eddy: cannot start a thread: %s\n", uv_strerror(-status));
+    std::abort();
+  }
+
+  [[noreturn]] void serve(Thread& self) {
+    pthread_setname_np(pthread_self(), (std::string("eddy-") + kNames[std::to_underlying(lane_)]).c_str());
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      isSummoning_ = false;
+      while (Work* work = first_) {
+        totalWait_ += uv_hrtime() - work->queuedAt_;
+        started_++;
+        unlink(*work);
+        self.doing = work->kind_;
+        summonAndUnlock(lock);
+        work->perform();
+        lock.lock();
+      }
+      self.doing = {};
+      idle_.push_back(&self);
+      lock.unlock();
+      uv_sem_wait(&self.wake);
+      lock.lock();
+    }
+  }
+
+  const Lane lane_;
+  std::mutex mutex_;
+  Work* first_ = nullptr;
+  Work* last_ = nullptr;
+  std::list<Thread> threads_;
+  std::vector<Thread*> idle_;
+  bool isSummoning_ = false;
+  uint32_t limit_ = 0;
+  uint32_t queued_ = 0;
+  uint64_t started_ = 0;
+  uint64_t totalWait_ = 0;
+};
+
+void Work::enqueue() { LaneThreads::of(lane_).add(*this); }
+
+bool Work::withdraw() { return LaneThreads::of(lane_).withdraw(*this); }
+
+LaneReport reportLane(Lane lane) { return LaneThreads::of(lane).report(); }
+
+void runInLane(Lane lane, Task task) { (new TaskWork(lane, std::move(task)))->enqueue(); }
 
 }  // namespace eddy

@@ -1,0 +1,24 @@
+import { abortJob, latestJob } from 'native:jobs';
+import type { AbortSignal } from '../events/abort.ts';
+import { nextTick } from '../loop/ticks.ts';
+import { abortError } from './errors.ts';
+import { fail, type Step } from './forms.ts';
+
+/** Lets `signal` abort a step that starts one job. A synchronous call ignores the signal. */
+export function abortable<T>(signal: AbortSignal | undefined, step: Step<T>): Step<T> {
+  if (!signal) return step;
+  return (done) => {
+    if (done === undefined) return step();
+    if (signal.aborted) return nextTick(done, abortError(signal)) as T;
+    const result = step((error, value) => {
+      signal.removeEventListener('abort', abort);
+      if (signal.aborted) fail(done, abortError(signal));
+      else if (error || value === undefined) fail(done, error);
+      else done(null, value);
+    });
+    const job = latestJob();
+    const abort = (): void => abortJob(job);
+    signal.addEventListener('abort', abort);
+    return result;
+  };
+}
