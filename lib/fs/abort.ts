@@ -1,5 +1,5 @@
 import { abortJob, latestJob } from 'native:jobs';
-import type { AbortSignal } from '../events/abort.ts';
+import { type AbortSignal, onAbort } from '../events/abort.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { abortError } from './errors.ts';
 import { fail, type Step } from './forms.ts';
@@ -9,16 +9,15 @@ export function abortable<T>(signal: AbortSignal | undefined, step: Step<T>): St
   if (!signal) return step;
   return (done) => {
     if (done === undefined) return step();
-    if (signal.aborted) return nextTick(done, abortError(signal)) as T;
+    if (signal.aborted) return nextTick(fail, done, abortError(signal)) as T;
     const result = step((error, value) => {
-      signal.removeEventListener('abort', abort);
+      stopListening();
       if (signal.aborted) fail(done, abortError(signal));
       else if (error || value === undefined) fail(done, error);
       else done(null, value);
     });
     const job = latestJob();
-    const abort = (): void => abortJob(job);
-    signal.addEventListener('abort', abort);
+    const stopListening = onAbort(signal, () => abortJob(job));
     return result;
   };
 }

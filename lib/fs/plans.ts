@@ -31,7 +31,8 @@ function followLater<T>(plan: Plan<T>, done: Done<T>): void {
     try {
       state = error ? plan.throw(error) : plan.next(value);
     } catch (thrown) {
-      return fail(done, thrown);
+      fail(done, thrown);
+      return;
     }
     if (!state.done) start(state.value);
     else if (state.value === undefined) fail(done, null);
