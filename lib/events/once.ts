@@ -1,6 +1,7 @@
 // `events.once` and `events.on`, which take an emitter or an EventTarget.
 import { load } from 'eddy:library';
 import { AbortError, ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
+import { asyncIteratorPrototype } from '../core/iterators.ts';
 import { Queue } from '../core/queue.ts';
 import { validateAbortSignal, validateInteger, validateObject } from '../core/validate.ts';
 import type { AbortSignal } from './abort.ts';
@@ -83,8 +84,6 @@ export async function once(
     });
   });
 }
-
-const asyncIteratorPrototype: object = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}.prototype));
 
 /** Iterates over what `pick` makes of each event. */
 export function iterateEvents<A extends unknown[], T>(
