@@ -26,7 +26,7 @@ export interface DuplexOptions<S = Duplex> extends ReadableOptions<S>, WritableO
 }
 
 /** The members that come from Writable. */
-interface Shape {
+export interface Shape {
   _writableState: WritableState;
   _write(chunk: unknown, encoding: string, callback: Callback): void;
   _writev?(writes: QueuedWrite[], callback: Callback): void;
@@ -49,7 +49,7 @@ interface Shape {
   get writableLength(): number;
 }
 
-class Shape extends Readable {
+export class Shape extends Readable {
   declare allowHalfOpen: boolean;
 
   declare static construct: (self: never, options?: DuplexOptions) => void;

@@ -143,10 +143,10 @@ export function finished(
   third?: Callback,
 ): () => void {
   const callback = arguments.length === 2 ? second : third;
-  const options = (arguments.length === 2 ? undefined : second) ?? {};
+  const options = (arguments.length === 2 ? undefined : (second as FinishedOptions | undefined)) ?? {};
   validateObject(options, 'options');
   validateFunction(callback, 'callback');
-  const { signal } = options as FinishedOptions;
+  const { signal } = options;
   validateAbortSignal(signal, 'options.signal');
 
   const frame = currentFrame();
