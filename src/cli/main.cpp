@@ -5,6 +5,7 @@
 
 #include "cli/parse.h"
 #include "engine/platform.h"
+#include "io/descriptor.h"
 #include "loop/loop.h"
 
 extern "C" const char eddy_image_start[], eddy_image_end[];
@@ -18,6 +19,7 @@ constexpr int kBadOptionExitCode = 9;
 int main(int argc, char** argv) {
   using namespace eddy;
   argv = uv_setup_args(argc, argv);
+  prepareDescriptors();
   std::signal(SIGPIPE, SIG_IGN);
   Result<Options> options = parseCommandLine(std::vector<std::string>(argv + 1, argv + argc));
   if (!options) {

@@ -2,6 +2,7 @@
 // of them without entering JavaScript.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "io/handle.h"
@@ -50,13 +51,15 @@ class ByteStream : public Handle {
   static constexpr int32_t kSent = 0;
   static constexpr int32_t kQueued = 1;
 
+  class Batch;
+
   using Handle::Handle;
 
   // These return 0 or a negative error. A call that fails at once never calls back.
   virtual int32_t startReading() = 0;
   virtual int32_t stopReading() = 0;
   // Ends the sending side after what is queued. onShutdown follows.
-  virtual int32_t shutdown() = 0;
+  int32_t shutdown();
 
   // Takes all the chunks, in order: sends what it can now and keeps the rest. After kQueued, one onDrain
   // follows when nothing is left or sending has failed. Neither this nor `close` calls back from inside.
@@ -67,6 +70,8 @@ class ByteStream : public Handle {
   uint64_t bytesWritten() const { return bytesWritten_; }
   // When bytes last moved, on libuv's clock. An idle timeout reads this when it fires, so traffic costs it nothing.
   uint64_t lastActive() const { return lastActive_; }
+  // Milliseconds since then. A queue that has shrunk since the last look counts as movement.
+  uint64_t idleTime();
 
   // Null gives the events back to the wrapper.
   void setReader(StreamReader* reader) { reader_ = reader; }
@@ -74,7 +79,9 @@ class ByteStream : public Handle {
   StreamReader* reader() const { return reader_; }
 
  protected:
+  // Answers as `write` does, with kQueued even for no bytes if earlier ones still wait.
   virtual int32_t send(std::span<const Chunk> chunks) = 0;
+  virtual int32_t sendEnd() = 0;
 
   // For implementations: pass an event on to the reader or writer, or else to the wrapper.
   void deliver(Bytes bytes);
@@ -85,12 +92,35 @@ class ByteStream : public Handle {
 
  private:
   void onClosing() override;
+  int32_t sendAfterBatch(std::span<const Chunk> chunks);
 
+  Batch* batch_ = nullptr;
   StreamReader* reader_ = nullptr;
   StreamWriter* writer_ = nullptr;
   uint64_t bytesRead_ = 0;
   uint64_t bytesWritten_ = 0;
   uint64_t lastActive_ = 0;
+  size_t lastQueued_ = 0;
+};
+
+// While one is on the stack, small writes to its stream are joined and answer kSent. They go out as it ends, or
+// before an empty or large write, `shutdown`, `close` or the end of the process. If they cannot all be sent
+// at once, onDrain follows unasked; if sending fails, the destructor itself calls it.
+class ByteStream::Batch {
+ public:
+  explicit Batch(ByteStream& stream);
+  ~Batch();
+  Batch(Batch&&) = delete;
+
+ private:
+  friend class ByteStream;
+  struct Open;
+
+  ByteStream& stream_;
+  Open& open_;
+  Batch* outer_;
+  size_t size_ = 0;
+  std::array<uint8_t, 32 * 1024> bytes_;
 };
 
 }  // namespace eddy

@@ -1,0 +1,109 @@
+#include <csignal>
+
+#include "child/launch.h"
+#include "child/run_to_end.h"
+#include "io/gate.h"
+#include "io/handle.h"
+#include "process/environment.h"
+
+namespace eddy {
+namespace {
+
+struct SpawnRequest : Command {
+  bool inheritsEnvironment = false;  // `environment` then holds only additions.
+  EDDY_RECORD(file, arguments, environment, inheritsEnvironment, directory, stdio, uid, gid, detached)
+};
+
+Result<void> prepare(Realm& realm, SpawnRequest& request) {
+  EDDY_TRY(gate::admit(gate::Right::kSpawn, request.file));
+  if (!request.inheritsEnvironment) return {};
+  const size_t additions = request.environment.size();
+  for (auto& [name, value] : realm.state<Environment>().variables->entries()) {
+    const auto replacesIt = [&](const std::string& added) { return added.starts_with(name); };
+    name += '=';
+    if (std::ranges::none_of(std::span(request.environment).first(additions), replacesIt)) {
+      request.environment.push_back(std::move(name += value));
+    }
+  }
+  return {};
+}
+
+class ChildHandle;
+
+struct Spawned {
+  int32_t status = 0;
+  int32_t pid = 0;
+  std::vector<int32_t> pipes;  // Ours to close from here on; -1 where there is none.
+  std::optional<std::unique_ptr<ChildHandle>> handle;
+  EDDY_RECORD(status, pid, pipes, handle)
+};
+
+class ChildHandle final : public UvHandle<uv_poll_t> {
+ public:
+  EDDY_CLASS(ChildHandle, Handle);
+  using OnExit = bind::Callback<"onExit(code, signal)", void(int32_t, int32_t)>;
+
+  explicit ChildHandle(Realm& realm) : UvHandle(realm, "PROCESSWRAP") {}
+
+  int32_t start(const Command& command, std::vector<Descriptor>& pipes) {
+    if (const int32_t status = child_.launch(command, pipes); status < 0) return status;
+    if (const int status = uv_poll_init(loop().uv(), uv(), child_.descriptor()); status < 0) {
+      child_.kill(SIGKILL);
+      child_.reap();
+      return status;
+    }
+    return uv_poll_start(uv(), UV_READABLE, loopCallback<&ChildHandle::onEnded>);
+  }
+
+  int32_t pid() const { return child_.pid(); }
+  int32_t kill(int32_t signal) { return child_.kill(signal); }
+
+ private:
+  // Told after the poll phase, so that the child's last output and messages come before its exit.
+  // A handle is freed only in the phase after that.
+  void onEnded(int, int) {
+    uv_poll_stop(uv());
+    loop().defer([this] {
+      if (isClosing()) return;
+      const Ending ending = child_.reap();
+      emit<OnExit>(ending.code, ending.signal);
+    });
+  }
+
+  Child child_;
+};
+
+Result<Spawned> spawn(Realm& realm, SpawnRequest request) {
+  EDDY_TRY(prepare(realm, request));
+  auto handle = std::make_unique<ChildHandle>(realm);
+  std::vector<Descriptor> pipes;
+  Spawned spawned{.status = handle->start(request, pipes), .pid = handle->pid()};
+  for (Descriptor& pipe : pipes) spawned.pipes.push_back(pipe.release());
+  if (spawned.status == 0) spawned.handle = std::move(handle);
+  return spawned;
+}
+
+struct Finished {
+  int32_t status, pid, code, signal;
+  std::vector<std::optional<OwnedBytes>> output;
+  EDDY_RECORD(status, pid, code, signal, output)
+};
+
+Result<Finished> spawnAndWait(Realm& realm, SpawnRequest request, const SharedBytes& input, double timeout,
+                              double maxOutput, int32_t killSignal) {
+  EDDY_TRY(prepare(realm, request));
+  RunResult result = runToEnd(request, input.bytes, {timeout, maxOutput, killSignal});
+  return Finished{result.status, result.pid, result.ending.code, result.ending.signal, std::move(result.output)};
+}
+
+constexpr bind::Member kChildHandle[] = {bind::method<&ChildHandle::kill>("kill(signal)"),
+                                         ChildHandle::OnExit::event()};
+
+}  // namespace
+
+EDDY_MODULE(child, bind::type<ChildHandle>(kChildHandle), bind::function<&spawn>("spawn(request)"),
+            bind::function<&spawnAndWait>("spawnAndWait(request, input, timeout, maxOutput, killSignal)"),
+            bind::function<&Child::reapOrphans>("reapOrphans()"), bind::constant<Command::kIgnore>("kIgnore"),
+            bind::constant<Command::kPipe>("kPipe"));
+
+}  // namespace eddy
