@@ -7,12 +7,6 @@ std::optional<std::string> canonicalIp(std::string_view text) {
   return Endpoint::parse(text.substr(0, text.find('%')), 0).transform(&Endpoint::ip);
 }
 
-// Empty if `text` is not an address. Addresses of one family compare as these strings do.
-Js<"string"> ipBytes(Realm& realm, std::string_view text) {
-  const std::optional<Endpoint> endpoint = Endpoint::parse(text.substr(0, text.find('%')), 0);
-  return toJs(realm, Latin1{endpoint ? endpoint->bytes() : ""});
-}
-
 }  // namespace
 
 void describeEndpoint(Realm& realm, const Endpoint& endpoint, v8::Local<v8::Object> out) {
@@ -24,7 +18,6 @@ void describeEndpoint(Realm& realm, const Endpoint& endpoint, v8::Local<v8::Obje
                 set(realm.name<"port">(), toJs(realm, endpoint.port()));
 }
 
-EDDY_MODULE(ip, bind::function<&ipVersion>("ipVersion(text)"), bind::function<&canonicalIp>("canonicalIp(text)"),
-            bind::function<&ipBytes>("ipBytes(text)"));
+EDDY_MODULE(ip, bind::function<&ipVersion>("ipVersion(text)"), bind::function<&canonicalIp>("canonicalIp(text)"));
 
 }  // namespace eddy
