@@ -10,22 +10,14 @@ namespace eddy {
 namespace {
 
 struct SpawnRequest : Command {
-  bool inheritsEnvironment = false;  // `environment` then holds only additions.
-  EDDY_RECORD(file, arguments, environment, inheritsEnvironment, directory, stdio, uid, gid, detached)
+  EDDY_RECORD(file, arguments, environment, directory, stdio, uid, gid, detached)
 };
 
-Result<void> prepare(Realm& realm, SpawnRequest& request) {
-  EDDY_TRY(gate::admit(gate::Right::kSpawn, request.file));
-  if (!request.inheritsEnvironment) return {};
-  const size_t additions = request.environment.size();
-  for (auto& [name, value] : realm.state<Environment>().variables->entries()) {
-    const auto replacesIt = [&](const std::string& added) { return added.starts_with(name); };
-    name += '=';
-    if (std::ranges::none_of(std::span(request.environment).first(additions), replacesIt)) {
-      request.environment.push_back(std::move(name += value));
-    }
-  }
-  return {};
+std::vector<std::string> environmentPairs(Environment& environment) {
+  std::vector<std::string> pairs;
+  for (auto& [name, value] : environment.variables->entries())
+    pairs.push_back(std::move(name.append("=").append(value)));
+  return pairs;
 }
 
 class ChildHandle;
@@ -73,8 +65,8 @@ class ChildHandle final : public UvHandle<uv_poll_t> {
   Child child_;
 };
 
-Result<Spawned> spawn(Realm& realm, SpawnRequest request) {
-  EDDY_TRY(prepare(realm, request));
+Result<Spawned> spawn(Realm& realm, const SpawnRequest& request) {
+  EDDY_TRY(gate::admit(gate::Right::kSpawn, request.file));
   auto handle = std::make_unique<ChildHandle>(realm);
   std::vector<Descriptor> pipes;
   Spawned spawned{.status = handle->start(request, pipes), .pid = handle->pid()};
@@ -84,16 +76,16 @@ Result<Spawned> spawn(Realm& realm, SpawnRequest request) {
 }
 
 struct Finished {
-  int32_t status, pid, code, signal;
   std::vector<std::optional<OwnedBytes>> output;
+  int32_t status, pid, code, signal;
   EDDY_RECORD(status, pid, code, signal, output)
 };
 
-Result<Finished> spawnAndWait(Realm& realm, SpawnRequest request, const SharedBytes& input, double timeout,
-                              double maxOutput, int32_t killSignal) {
-  EDDY_TRY(prepare(realm, request));
+Result<Finished> spawnAndWait(const SpawnRequest& request, const SharedBytes& input, double timeout, double maxOutput,
+                              int32_t killSignal) {
+  EDDY_TRY(gate::admit(gate::Right::kSpawn, request.file));
   RunResult result = runToEnd(request, input.bytes, {timeout, maxOutput, killSignal});
-  return Finished{result.status, result.pid, result.ending.code, result.ending.signal, std::move(result.output)};
+  return Finished{std::move(result.output), result.status, result.pid, result.ending.code, result.ending.signal};
 }
 
 constexpr bind::Member kChildHandle[] = {bind::method<&ChildHandle::kill>("kill(signal)"),
@@ -103,6 +95,7 @@ constexpr bind::Member kChildHandle[] = {bind::method<&ChildHandle::kill>("kill(
 
 EDDY_MODULE(child, bind::type<ChildHandle>(kChildHandle), bind::function<&spawn>("spawn(request)"),
             bind::function<&spawnAndWait>("spawnAndWait(request, input, timeout, maxOutput, killSignal)"),
+            bind::function<&environmentPairs>("environmentPairs()"),
             bind::function<&Child::reapOrphans>("reapOrphans()"), bind::constant<Command::kIgnore>("kIgnore"),
             bind::constant<Command::kPipe>("kPipe"));
 
