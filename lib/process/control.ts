@@ -15,7 +15,7 @@ const ERR_WORKER_UNSUPPORTED_OPERATION = defineError(
   (operation: string) => `${operation} is not supported in workers`,
 );
 
-function requireMainThread(operation: string): void {
+export function requireMainThread(operation: string): void {
   if (!isMainThread()) throw ERR_WORKER_UNSUPPORTED_OPERATION(operation);
 }
 
