@@ -46,8 +46,11 @@ void StreamSocket::onConnection(int status) {
     return;
   }
   announce([&](StreamSocket& client) { return uv_accept(stream(), client.stream()); });
-  if (!realm().state<AcceptHistory>().isBusy(loop().uv())) return;
-  for (int count = 1; count < kMostAcceptsInTurn && !isClosing() && !loop().isStopping(); count++) {
+  if (realm().state<AcceptHistory>().isBusy(loop().uv())) acceptUpTo(kMostAcceptsInTurn);
+}
+
+void StreamSocket::acceptUpTo(int most) {
+  for (int count = 0; count < most && !isClosing() && !loop().isStopping(); count++) {
     Descriptor accepted(accept4(descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
     if (!accepted) return;
     announce([&](StreamSocket& client) {
@@ -69,6 +72,7 @@ void StreamSocket::onConnected(uv_connect_t* request, int status) {
 constexpr bind::Member kStreamSocket[] = {
     bind::method<&StreamSocket::listen>("listen(backlog)"),
     bind::method<&StreamSocket::open>("open(fd)"),
+    bind::method<&StreamSocket::acceptWaiting>("acceptWaiting()"),
     StreamSocket::OnConnection::event(),
     StreamSocket::OnConnect::event(),
 };

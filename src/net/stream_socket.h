@@ -14,6 +14,8 @@ class StreamSocket : public DescriptorStream {
   using DescriptorStream::DescriptorStream;
 
   int32_t listen(int32_t backlog);
+  // Announces the connections that are waiting in the backlog.
+  void acceptWaiting() { acceptUpTo(SOMAXCONN); }
   // Takes over `fd`, unless this fails.
   virtual int32_t open(int32_t fd) = 0;
 
@@ -39,6 +41,7 @@ class StreamSocket : public DescriptorStream {
  private:
   static void onConnected(uv_connect_t* request, int status);
   void onConnection(int status);
+  void acceptUpTo(int most);
   void announce(auto adopt);
 };
 

@@ -1,0 +1,8 @@
+/**
+ * A server's method for `--drain`: stop accepting, and end each connection as soon as that loses nothing.
+ * The server must emit 'close' once all have gone. The program may have closed it already.
+ */
+export const kDrain = Symbol('drain');
+
+/** For how many milliseconds an idle connection then stays open, in case a request is already on its way. */
+export const IDLE_GRACE = 1000;

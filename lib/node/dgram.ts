@@ -1,0 +1,7 @@
+import { Socket } from '../dgram/socket.ts';
+
+function createSocket(...args: ConstructorParameters<typeof Socket>): Socket {
+  return new Socket(...args);
+}
+
+export default { createSocket, Socket };
