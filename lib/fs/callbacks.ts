@@ -1,9 +1,12 @@
 // The functions of node:fs that take a callback.
+
+import { load } from 'eddy:library';
 import { defineHidden, kPromisify, kPromisifyNames } from '../core/properties.ts';
 import { validateFunction } from '../core/validate.ts';
-import { toFd } from './arguments.ts';
+import { type Options, toFd } from './arguments.ts';
 import * as contents from './contents.ts';
 import * as descriptors from './descriptors.ts';
+import { opendir } from './dir.ts';
 import { callbackForm, type Done, type Mode, type Operation } from './forms.ts';
 import * as paths from './paths.ts';
 import { rm } from './remove.ts';
@@ -34,6 +37,14 @@ defineHidden(exists, {
     value: 'exists',
   }),
 });
+
+function cp(done: Mode, source: unknown, destination: unknown, options?: Options): void {
+  load('fs/copy').cp(done, source, destination, options);
+}
+
+function glob(done: Mode<unknown[]>, pattern: unknown, options?: Options): unknown[] {
+  return load('fs/glob').glob(done, pattern, options);
+}
 
 function withData(callback: unknown, data: unknown): Done<number> {
   validateFunction(callback, 'cb');
@@ -72,6 +83,7 @@ export const callbackFunctions = {
   chown: callbackForm(paths.chown, 3),
   close,
   copyFile: callbackForm(paths.copyFile, 2),
+  cp: callbackForm(cp, 2),
   exists,
   fchmod: callbackForm(descriptors.fchmod, 2),
   fchown: callbackForm(descriptors.fchown, 3),
@@ -80,6 +92,7 @@ export const callbackFunctions = {
   fsync: callbackForm(descriptors.fsync, 1),
   ftruncate: callbackForm(descriptors.ftruncate, 1),
   futimes: callbackForm(descriptors.futimes, 3),
+  glob: callbackForm(glob, 1),
   lchmod: undefined,
   lchown: callbackForm(paths.lchown, 3),
   link: callbackForm(paths.link, 2),
@@ -89,6 +102,7 @@ export const callbackFunctions = {
   mkdtemp: callbackForm(paths.mkdtemp, 1),
   mkstemp: callbackForm(paths.mkstemp, 1),
   open: callbackForm(paths.open, 1),
+  opendir: callbackForm(opendir, 1, 'callback'),
   read,
   readdir: callbackForm(paths.readdir, 1),
   readFile: callbackForm(contents.readFile, 1),

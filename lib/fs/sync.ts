@@ -1,10 +1,13 @@
 // The functions of node:fs that return their result.
+
+import { load } from 'eddy:library';
 import { exists } from 'native:paths';
 import { resolve } from '../path/posix.ts';
 import { warnDeprecated } from '../process/warnings.ts';
-import { type Path, textOf, toPath } from './arguments.ts';
+import { type Options, type Path, textOf, toPath } from './arguments.ts';
 import * as contents from './contents.ts';
 import * as descriptors from './descriptors.ts';
+import { opendir } from './dir.ts';
 import { codeOf } from './errors.ts';
 import { syncForm } from './forms.ts';
 import * as paths from './paths.ts';
@@ -44,6 +47,8 @@ export const syncFunctions = {
   chownSync: syncForm(paths.chown),
   closeSync: syncForm(descriptors.close),
   copyFileSync: syncForm(paths.copyFile),
+  cpSync: (source: unknown, destination: unknown, options?: Options) =>
+    load('fs/copy').cp(undefined, source, destination, options),
   existsSync,
   fchmodSync: syncForm(descriptors.fchmod),
   fchownSync: syncForm(descriptors.fchown),
@@ -52,6 +57,7 @@ export const syncFunctions = {
   fsyncSync: syncForm(descriptors.fsync),
   ftruncateSync: syncForm(descriptors.ftruncate),
   futimesSync: syncForm(descriptors.futimes),
+  globSync: (pattern: unknown, options?: Options) => load('fs/glob').glob(undefined, pattern, options),
   lchmodSync: undefined,
   lchownSync: syncForm(paths.lchown),
   linkSync: syncForm(paths.link),
@@ -61,6 +67,8 @@ export const syncFunctions = {
   mkdtempSync: syncForm(paths.mkdtemp),
   mkdtempDisposableSync,
   mkstempSync: syncForm(paths.mkstemp),
+  openAsBlobSync: (path: unknown, options?: Options) => load('fs/blob').openAsBlob(path, options),
+  opendirSync: syncForm(opendir),
   openSync: syncForm(paths.open),
   readdirSync: syncForm(paths.readdir),
   readFileSync: syncForm(contents.readFile),

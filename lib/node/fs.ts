@@ -1,8 +1,37 @@
-import { toSeconds } from '../fs/arguments.ts';
+import { load } from 'eddy:library';
+import { defineLazy } from '../core/properties.ts';
+import { type Options, toSeconds } from '../fs/arguments.ts';
 import { callbackFunctions } from '../fs/callbacks.ts';
 import { constants } from '../fs/constants.ts';
+import { Dir } from '../fs/dir.ts';
 import { Dirent } from '../fs/dirent.ts';
 import { Stats } from '../fs/stats.ts';
 import { syncFunctions } from '../fs/sync.ts';
 
-export default { ...callbackFunctions, ...syncFunctions, Dirent, Stats, _toUnixTimestamp: toSeconds, constants };
+const functions = {
+  ...callbackFunctions,
+  ...syncFunctions,
+  // These two make whichever class the module holds now, as graceful-fs puts its own there.
+  createReadStream: (path: unknown, options?: unknown): object => new fs.ReadStream(path, options),
+  createWriteStream: (path: unknown, options?: unknown): object => new fs.WriteStream(path, options),
+  openAsBlob: (path: unknown, options?: Options) => Promise.resolve(load('fs/blob').openAsBlob(path, options)),
+  watch: (path: unknown, options?: unknown, listener?: unknown): object =>
+    load('fs/watch').watch(path, options, listener),
+  watchFile: (path: unknown, options: unknown, listener?: unknown): object =>
+    load('fs/watch-file').watchFile(path, options, listener),
+  unwatchFile: (path: unknown, listener?: unknown) => load('fs/watch-file').unwatchFile(path, listener),
+  _toUnixTimestamp: toSeconds,
+};
+
+const fs = defineLazy(
+  { ...functions, Dir, Dirent, Stats, constants },
+  {
+    ReadStream: () => load('fs/read-stream').ReadStream,
+    WriteStream: () => load('fs/write-stream').WriteStream,
+    FileReadStream: () => load('fs/read-stream').ReadStream,
+    FileWriteStream: () => load('fs/write-stream').WriteStream,
+    promises: () => load('fs/promises').promises,
+  },
+);
+
+export default fs;

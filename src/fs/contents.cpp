@@ -104,7 +104,7 @@ Result<void> writeFile(const File& file, const Payload& payload, int32_t flags, 
   EDDY_TRY(outcome(writeAll(target->fd, payload.bytes()), "write"));
   if (flush) EDDY_TRY(fsync(target->fd));
   // A network file system may report a full disk only now.
-  return target->owned ? close(target->owned.release()) : Result<void>();
+  return target->owned ? close({target->owned.release()}) : Result<void>();
 }
 
 Result<void> copyFile(const Path& from, const Path& to, int32_t mode) {
@@ -129,7 +129,7 @@ Result<void> copyFile(const Path& from, const Path& to, int32_t mode) {
   // Some file systems have no modes, and a file may be writable but another's.
   if (isRegular && old->stx_mode != original->stx_mode) ::fchmod(fd, original->stx_mode);
   if (status == 0) status = copyContents(source->get(), fd, original->stx_size, mode);
-  if (status == 0) status = close(target->release()).error_or(Error()).status;
+  if (status == 0) status = close({target->release()}).error_or(Error()).status;
   if (status == 0) return {};
   if (isRegular) std::ignore = unlink(to);
   return failed({.status = static_cast<int32_t>(status)});

@@ -3,6 +3,7 @@
 #include <sys/sysmacros.h>
 
 #include "buffer/encoding.h"
+#include "fs/ownership.h"
 
 namespace eddy {
 namespace {
@@ -22,6 +23,17 @@ bool Convert<fs::Path>::from(Realm& realm, Value value, fs::Path& out) {
   if (!value->IsUint8Array()) return fromJs<std::string>(realm, value, out);
   out.resize(value.As<v8::Uint8Array>()->ByteLength());
   value.As<v8::Uint8Array>()->CopyContents(out.data(), out.size());
+  return true;
+}
+
+Value Convert<OwnedFd>::to(Realm& realm, OwnedFd file) {
+  realm.state<fs::BareDescriptors>().add(file.get());
+  return toJs(realm, file.release());
+}
+
+bool Convert<fs::Closing>::from(Realm& realm, Value value, fs::Closing& out) {
+  if (!fromJs(realm, value, out.fd)) return false;
+  realm.state<fs::BareDescriptors>().remove(out.fd);
   return true;
 }
 

@@ -25,6 +25,18 @@ struct Convert<fs::Path> {
 };
 
 template <>
+struct Convert<OwnedFd> {
+  static constexpr TsType kType{"number"};
+  static Value to(Realm& realm, OwnedFd file);
+};
+
+template <>
+struct Convert<fs::Closing> {
+  static constexpr TsType kType{"number"};
+  static bool from(Realm& realm, Value value, fs::Closing& out);
+};
+
+template <>
 struct Convert<fs::Offset> {
   static constexpr TsType kType{"number | bigint"};
   static bool from(Realm& realm, Value value, fs::Offset& out);

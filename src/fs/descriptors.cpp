@@ -55,9 +55,9 @@ Result<double> writeVectors(int32_t fd, std::span<iovec> vectors, Offset offset)
 
 }  // namespace
 
-Result<void> close(int32_t fd) {
+Result<void> close(Closing file) {
   // Linux frees the descriptor even if a signal interrupts, so trying again could close another.
-  return outcome(::close(fd) < 0 && errno != EINTR ? -errno : 0, "close");
+  return outcome(::close(file.fd) < 0 && errno != EINTR ? -errno : 0, "close");
 }
 
 Result<double> read(int32_t fd, const Region& into, size_t start, size_t length, Offset offset) {

@@ -5,7 +5,7 @@
 
 namespace eddy::fs {
 
-Result<void> close(int32_t fd);
+Result<void> close(Closing file);
 Result<double> read(int32_t fd, const Region& into, size_t start, size_t length, Offset offset);
 Result<double> readMany(int32_t fd, const std::vector<Region>& into, Offset offset);
 // `length` is cut to what the payload has.

@@ -131,9 +131,7 @@ Result<Listing> list(const Path& path, bool raw, bool recursive) {
   return listing;
 }
 
-Result<int32_t> openFolder(const Path& path) {
-  return gate::open(path, O_DIRECTORY, 0, "opendir").transform([](OwnedFd folder) { return folder.release(); });
-}
+Result<OwnedFd> openFolder(const Path& path) { return gate::open(path, O_DIRECTORY, 0, "opendir"); }
 
 Result<Entries> readFolder(int32_t fd, bool raw) {
   std::vector<Entry> entries;

@@ -12,7 +12,7 @@ using Listing = std::vector<std::tuple<Name, Entries>>;
 
 // Sorted within each folder. Folders come breadth first, and links to folders are entered.
 Result<Listing> list(const Path& path, bool raw, bool recursive);
-Result<int32_t> openFolder(const Path& path);
+Result<OwnedFd> openFolder(const Path& path);
 // The next entries of an open folder, in the system's order; none at its end.
 Result<Entries> readFolder(int32_t fd, bool raw);
 

@@ -58,9 +58,7 @@ Result<std::tuple<Name, int32_t>> makeUnique(const Path& prefix, bool raw, Use u
 
 }  // namespace
 
-Result<int32_t> open(const Path& path, int32_t flags, uint32_t mode) {
-  return gate::open(path, flags, mode).transform([](OwnedFd file) { return file.release(); });
-}
+Result<OwnedFd> open(const Path& path, int32_t flags, uint32_t mode) { return gate::open(path, flags, mode); }
 
 Result<void> access(const Path& path, int32_t mode) {
   return actOn(path, Use::kRead, Links::kFollow, "access",
@@ -171,9 +169,11 @@ Result<Name> makeTemporaryFolder(const Path& prefix, bool raw) {
   return makeUnique(prefix, raw, Use::kWrite, "mkdtemp", create).transform([](auto made) { return std::get<0>(made); });
 }
 
-Result<std::tuple<Name, int32_t>> makeTemporaryFile(const Path& prefix, bool raw) {
+Result<std::tuple<Name, OwnedFd>> makeTemporaryFile(const Path& prefix, bool raw) {
   const auto create = [](const Place& place) { return place.open(O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR); };
-  return makeUnique(prefix, raw, Use::kBoth, "mkstemp", create);
+  return makeUnique(prefix, raw, Use::kBoth, "mkstemp", create).transform([](auto made) {
+    return std::tuple{std::get<0>(made), OwnedFd(std::get<1>(made))};
+  });
 }
 
 }  // namespace eddy::fs

@@ -7,7 +7,7 @@
 
 namespace eddy::fs {
 
-Result<int32_t> open(const Path& path, int32_t flags, uint32_t mode);
+Result<OwnedFd> open(const Path& path, int32_t flags, uint32_t mode);
 Result<void> access(const Path& path, int32_t mode);
 Result<bool> exists(const Path& path);
 // Empty if nothing is there and `mustExist` is false.
@@ -27,6 +27,6 @@ Result<Name> readlink(const Path& path, bool raw);
 // As realpath(3), or else with the errors of a walk that calls lstat on each part.
 Result<Name> realpath(const Path& path, bool raw, bool asLibrary);
 Result<Name> makeTemporaryFolder(const Path& prefix, bool raw);
-Result<std::tuple<Name, int32_t>> makeTemporaryFile(const Path& prefix, bool raw);
+Result<std::tuple<Name, OwnedFd>> makeTemporaryFile(const Path& prefix, bool raw);
 
 }  // namespace eddy::fs

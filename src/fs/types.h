@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/error.h"
+#include "io/owned_fd.h"
 
 namespace eddy::fs {
 
@@ -45,6 +46,11 @@ struct Payload {
 
   std::string text;
   Region region;
+};
+
+// A descriptor that the program gives up.
+struct Closing {
+  int32_t fd = -1;
 };
 
 struct Status : statx {};

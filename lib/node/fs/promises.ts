@@ -1,0 +1,3 @@
+import { promises } from '../../fs/promises.ts';
+
+export default promises;
