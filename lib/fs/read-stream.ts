@@ -3,7 +3,7 @@ import { ERR_OUT_OF_RANGE } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import { validateInteger } from '../core/validate.ts';
 import { finished } from '../stream/finished.ts';
-import { destroyOrReport } from '../stream/lifecycle.ts';
+import { errorOrDestroy } from '../stream/lifecycle.ts';
 import { Readable } from '../stream/readable.ts';
 import type { Callback } from '../stream/stream.ts';
 import {
@@ -83,7 +83,7 @@ export const ReadStream = legacyConstructor(
       file.isBusy = true;
       file.system.read(this.fd as number, chunk, 0, size, this.pos, (error, count) => {
         if (becomeIdle(file, error) || this.destroyed) return;
-        if (error) return destroyOrReport(this, error);
+        if (error) return errorOrDestroy(this, error);
         if (this.pos !== undefined) this.pos += count;
         this.bytesRead += count;
         this.push(keepFirst(chunk, count));
