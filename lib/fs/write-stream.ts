@@ -61,8 +61,9 @@ class Shape extends Writable {
     const options = toStreamOptions(given);
     options.decodeStrings = true;
     const system = initFile(self, path, options, 'w');
-    if (system.write || !system.writev) need(system, 'write');
-    if (system.writev) need(system, 'writev');
+    const { write, writev }: Partial<typeof system> = system;
+    if (write || !writev) need(system, 'write');
+    if (writev) need(system, 'writev');
     else Object.assign(self, { _writev: null });
     self[kFile].flushes = toFlush(options);
     if (self[kFile].flushes) need(system, 'fsync');
