@@ -56,6 +56,8 @@ v8::Local<v8::BigInt> externalAddress(Realm& realm, Value value) {
   return v8::BigInt::NewFromUnsigned(realm.isolate(), reinterpret_cast<uintptr_t>(address));
 }
 
+void markAsHandled(v8::Local<v8::Promise> promise) { promise->MarkAsHandled(); }
+
 bool haveSameBytes(Bytes left, Bytes right) { return std::ranges::equal(left, right); }
 
 struct Frame {
@@ -99,6 +101,7 @@ EDDY_MODULE(introspect, TYPE_TEST(ArgumentsObject), TYPE_TEST(ArrayBuffer), TYPE
             bind::function<&namedKeys>("namedKeys(object, withHidden)"),
             bind::function<&engineClassName>("engineClassName(object)"),
             bind::function<&externalAddress>("externalAddress(value)"),
+            bind::function<&markAsHandled>("markAsHandled(promise)"),
             bind::function<&haveSameBytes>("haveSameBytes(left, right)"),
             bind::function<&stackFrames>("stackFrames(skipped, count)"));
 

@@ -1,0 +1,275 @@
+// Deep comparison, for `assert` and `util.isDeepStrictEqual`.
+import { haveSameBytes, namedKeys } from 'native:introspect';
+import { brands } from './brands.ts';
+import * as types from './types.ts';
+
+/** `partial` asks only that the first value contain the second. `structural` is strict but for prototypes. */
+export type Mode = 'loose' | 'strict' | 'structural' | 'partial';
+
+type Bag = Record<PropertyKey, unknown>;
+type Test<T> = (actual: T, expected: T) => boolean;
+
+const { propertyIsEnumerable, toString: typeTag } = Object.prototype;
+const BOXES = [
+  [types.isNumberObject, Number],
+  [types.isStringObject, String],
+  [types.isBooleanObject, Boolean],
+  [types.isBigIntObject, BigInt],
+  [types.isSymbolObject, Symbol],
+] as const;
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+const isError = (value: object): value is Error => value instanceof Error || types.isNativeError(value);
+const isFloatArray = (value: object): value is Float64Array =>
+  types.isFloat64Array(value) || types.isFloat32Array(value) || types.isFloat16Array(value);
+
+const KINDS = {
+  date: types.isDate,
+  regExp: types.isRegExp,
+  view: ArrayBuffer.isView,
+  buffer: types.isAnyArrayBuffer,
+  set: types.isSet,
+  map: types.isMap,
+  error: isError,
+  boxed: types.isBoxedPrimitive,
+  url: (value: object) => Reflect.get(value, Symbol.toStringTag) === 'URL' && 'href' in value,
+  keyObject: types.isKeyObject,
+  cryptoKey: types.isCryptoKey,
+  opaque: (value: object) => types.isWeakMap(value) || types.isWeakSet(value) || types.isPromise(value),
+};
+const KIND_NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
+
+const kindOf = (value: object) => KIND_NAMES.find((kind) => KINDS[kind](value));
+
+function bytesOf(source: ArrayBufferView | ArrayBufferLike): Uint8Array {
+  return ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
+}
+
+function unbox(value: object): unknown {
+  const [, Box] = BOXES.find(([test]) => test(value)) as (typeof BOXES)[number];
+  return Reflect.apply(Box.prototype.valueOf, value, []);
+}
+
+function isSubsequence<T>(actual: ArrayLike<T>, expected: ArrayLike<T>, matches: Test<T>): boolean {
+  let found = 0;
+  for (let i = 0; found < expected.length && actual.length - i >= expected.length - found; i++) {
+    if (matches(actual[i], expected[found])) found++;
+  }
+  return found === expected.length;
+}
+
+/** Whether each wanted item can have an offered item of its own. An earlier choice gives way if it can. */
+function canPairUp<T>(offered: T[], wanted: T[], matches: Test<T>): boolean {
+  const takers: (T | undefined)[] = [];
+  const free = new Set(offered.keys());
+  const place = (item: T, tried: Set<number>): boolean => {
+    for (const i of free) {
+      if (!matches(offered[i], item)) continue;
+      takers[i] = item;
+      return free.delete(i);
+    }
+    return takers.some((taker, i) => {
+      if (tried.has(i) || !matches(offered[i], item) || !place(taker as T, tried.add(i))) return false;
+      takers[i] = item;
+      return true;
+    });
+  };
+  return wanted.every((item) => place(item, new Set()));
+}
+
+class Comparison {
+  readonly #loose: boolean;
+  readonly #partial: boolean;
+  readonly #checksPrototypes: boolean;
+  readonly #openActual: object[] = [];
+  readonly #openExpected: object[] = [];
+
+  constructor(mode: Mode) {
+    this.#loose = mode === 'loose';
+    this.#partial = mode === 'partial';
+    this.#checksPrototypes = mode === 'strict';
+  }
+
+  matches(actual: unknown, expected: unknown): boolean {
+    if (actual === expected) return actual !== 0 || this.#loose || Object.is(actual, expected);
+    if (!isObject(actual) || !isObject(expected)) {
+      // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
+      return (
+        Object.is(actual, expected) || (this.#loose && !isObject(actual) && !isObject(expected) && actual == expected)
+      );
+    }
+    if (this.#checksPrototypes && Object.getPrototypeOf(actual) !== Object.getPrototypeOf(expected)) return false;
+    // A cycle on one side must be a cycle on the other.
+    const actualRepeats = this.#openActual.includes(actual);
+    const expectedRepeats = this.#openExpected.includes(expected);
+    if (actualRepeats || expectedRepeats) return actualRepeats && expectedRepeats;
+    this.#openActual.push(actual);
+    this.#openExpected.push(expected);
+    const result = this.#objects(actual, expected);
+    this.#openActual.pop();
+    this.#openExpected.pop();
+    return result;
+  }
+
+  #objects(actual: object, expected: object): boolean {
+    const tag = typeTag.call(actual);
+    if (tag !== typeTag.call(expected) || Array.isArray(actual) !== Array.isArray(expected)) return false;
+    if (Array.isArray(actual)) return this.#arrays(actual, expected as unknown[]) && this.#named(actual, expected);
+    if (types.isTypedArray(actual)) return this.#views(actual, expected) && this.#named(actual, expected);
+    const isPlain = tag === '[object Object]' && Object.getPrototypeOf(actual) === Object.prototype;
+    if (!(isPlain && this.#checksPrototypes) && !this.#internals(actual, expected)) return false;
+    return this.#properties(actual, expected, this.#keysOf(actual), this.#keysOf(expected));
+  }
+
+  #keysOf(value: object): PropertyKey[] {
+    const keys: PropertyKey[] = Object.keys(value);
+    if (this.#loose) return keys;
+    for (const key of Object.getOwnPropertySymbols(value)) if (propertyIsEnumerable.call(value, key)) keys.push(key);
+    return keys;
+  }
+
+  #named(actual: object, expected: object): boolean {
+    const keysOf = (list: object) => namedKeys(list, false).filter((key) => !this.#loose || typeof key === 'string');
+    return this.#properties(actual, expected, keysOf(actual), keysOf(expected));
+  }
+
+  #fits(actualSize: number, expectedSize: number): boolean {
+    return this.#partial ? actualSize >= expectedSize : actualSize === expectedSize;
+  }
+
+  #properties(actual: object, expected: object, actualKeys: PropertyKey[], expectedKeys: PropertyKey[]): boolean {
+    if (!this.#fits(actualKeys.length, expectedKeys.length)) return false;
+    for (let i = 0; i < expectedKeys.length; i++) {
+      const key = expectedKeys[i];
+      if (key !== actualKeys[i] && !propertyIsEnumerable.call(actual, key)) return false;
+      if (!this.matches((actual as Bag)[key], (expected as Bag)[key])) return false;
+    }
+    return true;
+  }
+
+  #arrays(actual: unknown[], expected: unknown[]): boolean {
+    if (!this.#fits(actual.length, expected.length)) return false;
+    const indicesOf = (array: unknown[]) => Object.keys(array).filter((key) => /^\d+$/.test(key));
+    if (this.#partial) {
+      const present = (array: unknown[]) => indicesOf(array).map((index) => array[Number(index)]);
+      return isSubsequence(present(actual), present(expected), (left, right) => this.matches(left, right));
+    }
+    for (let i = 0; i < actual.length; i++) {
+      const hasHole =
+        (actual[i] === undefined && !Object.hasOwn(actual, i)) ||
+        (expected[i] === undefined && !Object.hasOwn(expected, i));
+      if (hasHole) return this.#properties(actual, expected, indicesOf(actual), indicesOf(expected));
+      if (!this.matches(actual[i], expected[i])) return false;
+    }
+    return true;
+  }
+
+  #views(actual: ArrayBufferView, expected: object): boolean {
+    if (!ArrayBuffer.isView(expected) || types.isTypedArray(actual) !== types.isTypedArray(expected)) return false;
+    if (this.#loose && isFloatArray(actual)) {
+      const other = expected as Float64Array;
+      return actual.length === other.length && actual.every((number, i) => number === other[i]);
+    }
+    if (this.#partial && types.isTypedArray(actual))
+      return isSubsequence<unknown>(actual, expected as Uint8Array, Object.is);
+    return this.#bytes(actual, expected);
+  }
+
+  #bytes(actual: ArrayBufferView | ArrayBufferLike, expected: ArrayBufferView | ArrayBufferLike): boolean {
+    return this.#partial
+      ? isSubsequence(bytesOf(actual), bytesOf(expected), Object.is)
+      : haveSameBytes(actual, expected);
+  }
+
+  #sets(actual: Set<unknown>, expected: Set<unknown>): boolean {
+    if (!this.#fits(actual.size, expected.size)) return false;
+    const wanted = [...expected].filter((item) => !actual.has(item));
+    if (wanted.length === 0) return true;
+    if (!this.#loose && !wanted.every(isObject)) return false;
+    const offered = [...actual].filter((item) => !expected.has(item));
+    return canPairUp(offered, wanted, (left, right) => this.matches(left, right));
+  }
+
+  #maps(actual: Map<unknown, unknown>, expected: Map<unknown, unknown>): boolean {
+    if (!this.#fits(actual.size, expected.size)) return false;
+    const wanted = new Map<unknown, unknown>();
+    for (const [key, value] of expected) {
+      if (!isObject(key) && actual.has(key) && this.matches(actual.get(key), value)) continue;
+      if (!isObject(key) && !this.#loose) return false;
+      wanted.set(key, value);
+    }
+    if (wanted.size === 0) return true;
+    const offered = [...actual].filter(([key]) => isObject(key) || wanted.has(key) || !expected.has(key));
+    return canPairUp(
+      offered,
+      [...wanted],
+      (left, right) => this.matches(left[0], right[0]) && this.matches(left[1], right[1]),
+    );
+  }
+
+  #errors(actual: Error, expected: Error): boolean {
+    const agree = (key: string): boolean => {
+      const wanted: unknown = Reflect.get(expected, key);
+      if (this.#partial && (wanted === undefined || (key === 'message' && wanted === ''))) return true;
+      return propertyIsEnumerable.call(expected, key) || this.matches(Reflect.get(actual, key), wanted);
+    };
+    const causeCounts = [actual, expected].map((error) => Number(Object.hasOwn(error, 'cause')));
+    return ['message', 'name', 'cause', 'errors'].every(agree) && this.#fits(causeCounts[0], causeCounts[1]);
+  }
+
+  #cryptoKeys(actual: object, expected: object): boolean {
+    const agree = (key: string): boolean => this.matches(Reflect.get(actual, key), Reflect.get(expected, key));
+    const [left, right] = [actual, expected].map(brands.keyObjectOf);
+    return ['type', 'extractable', 'algorithm', 'usages'].every(agree) && this.matches(left, right);
+  }
+
+  /** Compares the state that is not in properties. */
+  #internals(actual: object, expected: object): boolean {
+    const kind = kindOf(actual);
+    if (kind !== kindOf(expected)) return false;
+    const both = [actual, expected] as [never, never];
+    const agreeOn = (read: (value: never) => unknown): boolean => Object.is(read(both[0]), read(both[1]));
+    switch (kind) {
+      case undefined:
+        return true;
+      case 'date':
+        return agreeOn((date) => Date.prototype.getTime.call(date));
+      case 'regExp':
+        return agreeOn(({ source, flags, lastIndex }: RegExp) => `${source}/${flags}/${lastIndex}`);
+      case 'url':
+        return agreeOn(({ href }: Bag) => href);
+      case 'boxed':
+        return agreeOn(unbox);
+      case 'view':
+        return this.#views(...both);
+      case 'buffer':
+        return this.#bytes(...both);
+      case 'set':
+        return this.#sets(...both);
+      case 'map':
+        return this.#maps(...both);
+      case 'error':
+        return this.#errors(...both);
+      case 'keyObject':
+        return (actual as { equals(other: object): boolean }).equals(expected);
+      case 'cryptoKey':
+        return this.#cryptoKeys(...both);
+      case 'opaque':
+        return false;
+    }
+  }
+}
+
+export function isDeepEqual(actual: unknown, expected: unknown, mode: Mode): boolean {
+  return new Comparison(mode).matches(actual, expected);
+}
+
+export function isDeepStrictEqual(actual: unknown, expected: unknown, skipPrototype = false): boolean {
+  return isDeepEqual(actual, expected, skipPrototype ? 'structural' : 'strict');
+}
+
+export function isPartialDeepStrictEqual(actual: unknown, expected: unknown): boolean {
+  return isDeepEqual(actual, expected, 'partial');
+}
