@@ -58,6 +58,14 @@ export class Shape extends Readable {
     return load('stream/duplex-from').duplexFrom(body, 'body');
   }
 
+  static override fromWeb(pair: unknown, options?: object): Duplex {
+    return load('webstreams/to-node').duplexFromWeb(pair, options);
+  }
+
+  static override toWeb(stream: Readable, options?: object): object {
+    return load('webstreams/from-node').duplexToWeb(stream as Duplex, options);
+  }
+
   override _undestroy(): void {
     super._undestroy();
     reviveWritable(this._writableState);

@@ -100,6 +100,14 @@ class Shape extends Stream {
     return load('stream/from').streamFrom<Readable>(Readable, source, options);
   }
 
+  static fromWeb(stream: unknown, options?: object): Readable {
+    return load('webstreams/to-node').readableFromWeb(stream, options);
+  }
+
+  static toWeb(stream: Readable, options?: object): object {
+    return load('webstreams/from-node').readableToWeb(stream, options);
+  }
+
   static wrap(source: EventEmitter, options?: ReadableOptions): Readable {
     return load('stream/wrap').wrapInNew(source, options);
   }

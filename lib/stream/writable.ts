@@ -1,3 +1,4 @@
+import { load } from 'eddy:library';
 import { isEncoding } from '../buffer/encodings.ts';
 import { ERR_METHOD_NOT_IMPLEMENTED, ERR_UNKNOWN_ENCODING } from '../core/errors.ts';
 import { adoptShape } from '../core/legacy.ts';
@@ -74,6 +75,14 @@ class Shape extends Stream {
 
   declare static construct: (self: never, options?: WritableOptions) => void;
   static WritableState = WritableState;
+
+  static fromWeb(stream: unknown, options?: object): Writable {
+    return load('webstreams/to-node').writableFromWeb(stream, options);
+  }
+
+  static toWeb(stream: Writable): object {
+    return load('webstreams/from-node').writableToWeb(stream);
+  }
 
   _write(chunk: unknown, encoding: string, callback: Callback): void {
     if (!this._writev) throw ERR_METHOD_NOT_IMPLEMENTED('_write()');
