@@ -144,7 +144,7 @@ export class ReadableStream<R = unknown> {
     coreOf(this, ReadableStream);
     validateDictionary(options, 'options');
     const mode = options?.mode;
-    if (mode === undefined) return new ReadableStreamDefaultReader(this);
+    if (mode === undefined) return new ReadableStreamDefaultReader<R>(this);
     if (`${mode}` !== 'byob') throw ERR_INVALID_ARG_VALUE('options.mode', mode);
     return new ReadableStreamBYOBReader(this);
   }
