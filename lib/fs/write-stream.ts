@@ -61,7 +61,7 @@ class Shape extends Writable {
     const options = toStreamOptions(given);
     options.decodeStrings = true;
     const system = initFile(self, path, options, 'w');
-    const { write, writev }: Partial<typeof system> = system;
+    const { write, writev } = system as Partial<typeof system>;
     if (write || !writev) need(system, 'write');
     if (writev) need(system, 'writev');
     else Object.assign(self, { _writev: null });

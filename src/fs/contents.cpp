@@ -14,9 +14,6 @@
 namespace eddy::fs {
 namespace {
 
-constexpr size_t kLargestFile = INT32_MAX;
-// The most that one system call moves, so that an abort is noticed soon.
-constexpr size_t kChunk = 1 << 20;
 constexpr size_t kFirstGuess = 16 * 1024;
 
 struct OpenFile {
@@ -38,7 +35,7 @@ Failure tooLarge(size_t size) {
 ssize_t writeAll(int fd, Bytes bytes) {
   while (!bytes.empty()) {
     if (jobIsAborted()) return -ECANCELED;
-    const ssize_t written = attempt([&] { return ::write(fd, bytes.data(), std::min(bytes.size(), kChunk)); });
+    const ssize_t written = attempt([&] { return ::write(fd, bytes.data(), std::min(bytes.size(), kChunkSize)); });
     if (written < 0) return written;
     bytes = bytes.subspan(written);
   }
@@ -46,7 +43,7 @@ ssize_t writeAll(int fd, Bytes bytes) {
 }
 
 ssize_t copyThroughMemory(int from, int to) {
-  std::vector<uint8_t> buffer(kChunk / 8);
+  std::vector<uint8_t> buffer(kChunkSize / 8);
   for (;;) {
     const ssize_t size = attempt([&] { return ::read(from, buffer.data(), buffer.size()); });
     if (size <= 0) return size;
@@ -88,7 +85,7 @@ Result<Contents> readFile(const File& file, int32_t flags, bool asText) {
     if (filled == bytes.size() && !bytes.resize(expected > 0 ? expected : std::max(filled * 2, kFirstGuess))) {
       return fileError(-ENOMEM, "read");
     }
-    const size_t wanted = std::min(bytes.size() - filled, kChunk);
+    const size_t wanted = std::min(bytes.size() - filled, kChunkSize);
     const ssize_t size = attempt([&] { return ::read(source->fd, bytes.data() + filled, wanted); });
     EDDY_TRY(outcome(size, "read"));
     if (size == 0) break;

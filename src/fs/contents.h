@@ -8,6 +8,10 @@
 
 namespace eddy::fs {
 
+constexpr size_t kLargestFile = INT32_MAX;
+// The most that one system call moves, so that an abort is noticed soon.
+constexpr size_t kChunkSize = 1 << 20;
+
 // A descriptor is used from its position on, and left open.
 using File = std::variant<int32_t, Path>;
 

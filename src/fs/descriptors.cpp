@@ -13,44 +13,41 @@
 namespace eddy::fs {
 namespace {
 
-Result<double> counted(ssize_t result, const char* syscall) {
-  EDDY_TRY(outcome(result, syscall));
-  return static_cast<double>(result);
+// An error that follows some progress is left for the next call to meet.
+Result<double> counted(ssize_t last, const Offset& offset, const char* syscall) {
+  if (offset.moved == 0) EDDY_TRY(outcome(last, syscall));
+  return static_cast<double>(offset.moved + std::max<ssize_t>(last, 0));
 }
 
-iovec slice(std::span<const uint8_t> bytes, size_t start, size_t length) {
-  start = std::min(start, bytes.size());
-  return {const_cast<uint8_t*>(bytes.data()) + start, std::min(length, bytes.size() - start)};
-}
+iovec vectorOf(std::span<uint8_t> bytes) { return {bytes.data(), bytes.size()}; }
 
 std::vector<iovec> vectorsOf(const std::vector<Region>& regions) {
   std::vector<iovec> vectors;
   vectors.reserve(regions.size());
-  for (const Region& region : regions) vectors.push_back({region.bytes.data(), region.bytes.size()});
+  for (const Region& region : regions) vectors.push_back(vectorOf(region.bytes));
   return vectors;
 }
 
 int countOf(std::span<const iovec> vectors) { return static_cast<int>(std::min<size_t>(vectors.size(), IOV_MAX)); }
 
 Result<double> readVectors(int32_t fd, std::span<const iovec> vectors, Offset offset) {
-  return counted(attempt([&] { return preadv2(fd, vectors.data(), countOf(vectors), offset.value, 0); }), "read");
+  return counted(attempt([&] { return preadv2(fd, vectors.data(), countOf(vectors), offset.next(), 0); }), offset,
+                 "read");
 }
 
-// Goes on after a short write. An error that follows some progress is left for the next call to meet.
+// Goes on after a short write.
 Result<double> writeVectors(int32_t fd, std::span<iovec> vectors, Offset offset) {
-  ssize_t total = 0;
   while (!vectors.empty()) {
-    const off_t position = offset.value < 0 ? -1 : offset.value + total;
-    const ssize_t written = attempt([&] { return pwritev2(fd, vectors.data(), countOf(vectors), position, 0); });
-    if (written < 0) return counted(total > 0 ? total : written, "write");
-    total += written;
+    const ssize_t written = attempt([&] { return pwritev2(fd, vectors.data(), countOf(vectors), offset.next(), 0); });
+    if (written < 0) return counted(written, offset, "write");
+    offset.moved += written;
     const size_t before = vectors.size();
     auto left = static_cast<size_t>(written);
     for (; !vectors.empty() && vectors[0].iov_len <= left; vectors = vectors.subspan(1)) left -= vectors[0].iov_len;
     if (vectors.empty() || (written == 0 && vectors.size() == before)) break;
     vectors[0] = {static_cast<uint8_t*>(vectors[0].iov_base) + left, vectors[0].iov_len - left};
   }
-  return static_cast<double>(total);
+  return static_cast<double>(offset.moved);
 }
 
 }  // namespace
@@ -61,7 +58,7 @@ Result<void> close(Closing file) {
 }
 
 Result<double> read(int32_t fd, const Region& into, size_t start, size_t length, Offset offset) {
-  const iovec vector = slice(into.bytes, start, length);
+  const iovec vector = vectorOf(unmovedPart(into.bytes, start, length, offset));
   return readVectors(fd, {&vector, 1}, offset);
 }
 
@@ -71,7 +68,7 @@ Result<double> readMany(int32_t fd, const std::vector<Region>& into, Offset offs
 }
 
 Result<double> write(int32_t fd, const Payload& from, size_t start, size_t length, Offset offset) {
-  iovec vector = slice(from.bytes(), start, length);
+  iovec vector = vectorOf(unmovedPart(from.bytes(), start, length, offset));
   return writeVectors(fd, {&vector, 1}, offset);
 }
 
@@ -82,7 +79,7 @@ Result<double> writeMany(int32_t fd, const std::vector<Region>& from, Offset off
 
 Result<Status> fstat(int32_t fd) {
   Status status;
-  const auto call = [&] { return statx(fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &status); };
+  const auto call = [&] { return statx(fd, "", AT_EMPTY_PATH, kStatusMask, &status); };
   EDDY_TRY(outcome(fd < 0 ? -EBADF : attempt(call), "fstat"));
   return status;
 }
@@ -110,6 +107,12 @@ Result<void> fchown(int32_t fd, int64_t user, int64_t group) {
 Result<void> futimes(int32_t fd, double accessed, double modified) {
   const std::array times{toTimespec(accessed), toTimespec(modified)};
   return outcome(attempt([&] { return futimens(fd, times.data()); }), "futime");
+}
+
+std::span<uint8_t> unmovedPart(std::span<const uint8_t> bytes, size_t start, size_t length, const Offset& offset) {
+  start = std::min(start, bytes.size());
+  const std::span range(const_cast<uint8_t*>(bytes.data()) + start, std::min(length, bytes.size() - start));
+  return range.subspan(offset.moved);
 }
 
 // To the nearest microsecond, which is about what a double holds: a time in milliseconds comes back the same.

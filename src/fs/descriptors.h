@@ -19,6 +19,8 @@ Result<void> fchmod(int32_t fd, uint32_t mode);
 Result<void> fchown(int32_t fd, int64_t user, int64_t group);
 Result<void> futimes(int32_t fd, double accessed, double modified);
 
+// What is left to move of a range, which is cut to the bytes that there are.
+std::span<uint8_t> unmovedPart(std::span<const uint8_t> bytes, size_t start, size_t length, const Offset& offset);
 timespec toTimespec(double seconds);
 
 }  // namespace eddy::fs

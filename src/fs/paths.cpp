@@ -75,9 +75,8 @@ Result<std::optional<Status>> stat(const Path& path, bool follow, bool mustExist
   const Result<Place> place = gate::locate(Use::kRead, path, linksFor(follow));
   if (!place) return Failure(place.error());
   Status status;
-  const int result = place->act([&](const Place& at) {
-    return statx(at.folder(), at.name(), at.atFlags(), STATX_BASIC_STATS | STATX_BTIME, &status);
-  });
+  const int result =
+      place->act([&](const Place& at) { return statx(at.folder(), at.name(), at.atFlags(), kStatusMask, &status); });
   if (!mustExist && (result == -ENOENT || (follow && result == -ENOTDIR))) return std::nullopt;
   EDDY_TRY(outcome(result, follow ? "stat" : "lstat", path.c_str()));
   return status;

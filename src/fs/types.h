@@ -26,9 +26,12 @@ struct Name {
   bool raw = false;
 };
 
-// Negative for the descriptor's own position.
+// Where a read or write takes place.
 struct Offset {
-  int64_t value = -1;
+  int64_t next() const { return value < 0 ? -1 : value + static_cast<int64_t>(moved); }
+
+  int64_t value = -1;  // Negative for the descriptor's own position.
+  size_t moved = 0;    // By earlier attempts at the same call.
 };
 
 // Memory that only the kernel touches. So it may be a resizable buffer's: if that shrinks, the call fails.
@@ -54,6 +57,7 @@ struct Closing {
 };
 
 struct Status : statx {};
+constexpr unsigned kStatusMask = STATX_BASIC_STATS | STATX_BTIME;
 
 // `kinds` has a character for each name: its code is a UV_DIRENT_* constant.
 struct Entries {

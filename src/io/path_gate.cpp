@@ -1,5 +1,8 @@
 #include "io/path_gate.h"
 
+#include <linux/openat2.h>
+#include <sys/syscall.h>
+
 #include "io/gate.h"
 
 namespace eddy::gate {
@@ -25,6 +28,12 @@ Result<OwnedFd> open(const std::string& path, int flags, mode_t mode, const char
   OwnedFd file(place->open(flags, mode));
   if (!file) return fileError(file.get(), syscall, path.c_str());
   return file;
+}
+
+OwnedFd openCached(const std::string& path, int flags) {
+  if (path.contains('\0')) return {};
+  open_how how{.flags = static_cast<uint64_t>(flags | O_CLOEXEC), .resolve = RESOLVE_CACHED};
+  return OwnedFd(static_cast<int>(syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
 }
 
 }  // namespace eddy::gate

@@ -72,6 +72,7 @@ PendingJobs::Ticket PendingJobs::add(const char* asyncType, v8::Local<v8::Functi
 }
 
 void PendingJobs::queue(Ticket ticket, std::unique_ptr<Job> job, Lane lane, std::string_view kind, bool changes) {
+  if (ticket->isAborted) return deliver(ticket, std::make_unique<AbortedJob>());
   ticket->request = new Request(*this, ticket, std::move(job), lane, kind, changes);
   ticket->request->enqueue();
 }
@@ -118,7 +119,9 @@ uint64_t PendingJobs::latest() {
 
 void PendingJobs::abort(uint64_t id) {
   const auto found = abortable_.find(id);
-  if (found != abortable_.end() && found->second->request && !loop_.isStopping()) found->second->request->abort();
+  if (found == abortable_.end() || loop_.isStopping()) return;
+  found->second->isAborted = true;
+  if (found->second->request) found->second->request->abort();
 }
 
 // A write that the program has started must not be cut in half. One that is stuck, as on a full pipe, is given up.

@@ -54,5 +54,7 @@ struct LaneReport {
 };
 
 LaneReport reportLane(Lane lane);
+// Cheap enough to ask for each job.
+uint32_t queuedIn(Lane lane);
 
 }  // namespace eddy

@@ -19,6 +19,7 @@ class PendingJobs final : public RealmState {
     v8::Global<v8::Object> resource;
     Request* request = nullptr;  // If it went to a lane.
     uint64_t abortId = 0;
+    bool isAborted = false;
   };
   using Ticket = std::list<Entry>::iterator;
 
@@ -35,6 +36,7 @@ class PendingJobs final : public RealmState {
   void complete(Ticket ticket, Job& job);
 
   size_t undelivered() const { return ready_.size(); }
+  size_t count() const { return entries_.size(); }
   bool hasChangesUnderWay() const { return changes_->load(std::memory_order_relaxed) > 0; }
 
   // Names the job that was added last, for `abort`.

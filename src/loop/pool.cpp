@@ -1,8 +1,12 @@
 // A lane wakes one thread at a time: the one that wakes takes a job, and wakes the next if more are queued.
 // So a burst costs the loop one system call, and a job that blocks never holds up those behind it.
+//
+// While jobs take less time than a wake-up, more threads would only get in each other's way. Then the second
+// thread keeps a lookout instead, and joins in if the queue falls behind.
 #include "loop/pool.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +14,7 @@
 #include <cstdlib>
 #include <list>
 #include <mutex>
+#include <thread>
 
 #include "loop/lanes.h"
 
@@ -17,6 +22,9 @@ namespace eddy {
 namespace {
 
 constexpr std::array<const char*, std::to_underlying(Lane::kCount)> kNames{"files", "dns", "cpu"};
+
+constexpr uint64_t kBriskNanos = 15'000;
+constexpr uint64_t kPatienceNanos = 500'000;
 
 // libuv's count is the smaller of the affinity mask and the cgroup's CPU quota.
 uint32_t limitOf(Lane lane) {
@@ -69,11 +77,14 @@ class LaneThreads {
     return true;
   }
 
+  uint32_t queued() const { return queued_.load(std::memory_order_relaxed); }
+
   LaneReport report() {
     const std::scoped_lock lock(mutex_);
     LaneReport report{.name = kNames[std::to_underlying(lane_)],
                       .limit = limit_ > 0 ? limit_ : limitOf(lane_),
                       .threads = static_cast<uint32_t>(threads_.size()),
+                      .running = running_,
                       .queued = queued_,
                       .started = started_,
                       .totalWaitNanos = totalWait_,
@@ -86,7 +97,6 @@ class LaneThreads {
     for (const Thread& thread : threads_) {
       if (thread.doing.empty()) continue;
       kindNamed(thread.doing).running++;
-      report.running++;
     }
     std::ranges::sort(report.kinds, std::greater(), [](const auto& kind) { return kind.queued + kind.running; });
     return report;
@@ -96,7 +106,7 @@ class LaneThreads {
   struct Thread {
     LaneThreads* lane;
     std::string_view doing;
-    uv_sem_t wake;
+    sem_t wake;
   };
 
   LaneThreads(Lane lane) : lane_(lane) {}
@@ -108,20 +118,20 @@ class LaneThreads {
     queued_--;
   }
 
+  bool isBrisk() const { return typicalNanos_ < kBriskNanos; }
+
   // Gets one more thread on its way to the queue, unless one is already or none is needed.
   void summonAndUnlock(std::unique_lock<std::mutex>& lock) {
     Thread* sleeper = nullptr;
-    if (first_ && !isSummoning_) {
-      if (idle_.empty()) {
-        isSummoning_ = startThread();
-      } else {
+    if (first_ && !isSummoning_ && !(hasLookout_ && running_ > 0 && isBrisk())) {
+      if (!idle_.empty()) {
         sleeper = idle_.back();  // Its caches are the warmest.
         idle_.pop_back();
-        isSummoning_ = true;
       }
+      isSummoning_ = sleeper || startThread();
     }
     lock.unlock();
-    if (sleeper) uv_sem_post(&sleeper->wake);
+    if (sleeper) sem_post(&sleeper->wake);
   }
 
   bool startThread() {
@@ -129,7 +139,7 @@ class LaneThreads {
     if (limit_ == 0) limit_ = limitOf(lane_);
     if (threads_.size() >= limit_) return false;
     Thread& thread = threads_.emplace_back(this);
-    uv_sem_init(&thread.wake, 0);
+    sem_init(&thread.wake, 0, 0);
     const auto enter = [](void* raw) -> void* {
       auto& self = *static_cast<Thread*>(raw);
       self.lane->serve(self);
@@ -148,21 +158,45 @@ class LaneThreads {
     std::unique_lock lock(mutex_);
     for (;;) {
       isSummoning_ = false;
-      while (Work* work = first_) {
-        totalWait_ += uv_hrtime() - work->queuedAt_;
-        started_++;
-        unlink(*work);
-        self.doing = work->kind_;
-        summonAndUnlock(lock);
-        work->perform();
-        lock.lock();
-      }
-      self.doing = {};
+      keepLookout(lock);
+      work(self, lock);
       idle_.push_back(&self);
       lock.unlock();
-      uv_sem_wait(&self.wake);
+      while (sem_wait(&self.wake) != 0) continue;
       lock.lock();
     }
+  }
+
+  // Returns when this thread is needed, or when the burst is over.
+  void keepLookout(std::unique_lock<std::mutex>& lock) {
+    if (hasLookout_ || running_ == 0 || !isBrisk()) return;
+    hasLookout_ = true;
+    for (uint64_t seen = 0; std::exchange(seen, started_) != started_ && !isBehind();) {
+      lock.unlock();
+      std::this_thread::sleep_for(std::chrono::nanoseconds(kPatienceNanos));
+      lock.lock();
+    }
+    hasLookout_ = false;
+  }
+
+  bool isBehind() const { return first_ && uv_hrtime() - first_->queuedAt_ > kPatienceNanos; }
+
+  void work(Thread& self, std::unique_lock<std::mutex>& lock) {
+    running_++;
+    for (uint64_t now = uv_hrtime(); first_;) {
+      Work& next = *first_;
+      totalWait_ += now - std::min(now, next.queuedAt_);
+      started_++;
+      unlink(next);
+      self.doing = next.kind_;
+      summonAndUnlock(lock);
+      next.perform();
+      const uint64_t start = std::exchange(now, uv_hrtime());
+      lock.lock();
+      typicalNanos_ = (typicalNanos_ * 7 + std::min(now - start, kBriskNanos * 4)) / 8;
+    }
+    self.doing = {};
+    running_--;
   }
 
   const Lane lane_;
@@ -173,7 +207,10 @@ class LaneThreads {
   std::vector<Thread*> idle_;
   bool isSummoning_ = false;
   uint32_t limit_ = 0;
-  uint32_t queued_ = 0;
+  bool hasLookout_ = false;
+  uint32_t running_ = 0;
+  std::atomic<uint32_t> queued_ = 0;
+  uint64_t typicalNanos_ = kBriskNanos * 2;
   uint64_t started_ = 0;
   uint64_t totalWait_ = 0;
 };
@@ -183,6 +220,8 @@ void Work::enqueue() { LaneThreads::of(lane_).add(*this); }
 bool Work::withdraw() { return LaneThreads::of(lane_).withdraw(*this); }
 
 LaneReport reportLane(Lane lane) { return LaneThreads::of(lane).report(); }
+
+uint32_t queuedIn(Lane lane) { return LaneThreads::of(lane).queued(); }
 
 void runInLane(Lane lane, Task task) { (new TaskWork(lane, std::move(task)))->enqueue(); }
 

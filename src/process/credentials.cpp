@@ -6,6 +6,7 @@
 
 #include "engine/bind.h"
 #include "io/gate.h"
+#include "io/ring.h"
 
 namespace eddy {
 namespace {
@@ -41,6 +42,7 @@ Result<uint32_t> groupId(const Id& id) {
 
 template <auto Resolve, auto Set, Literal Syscall>
 Result<void> setId(const Id& id) {
+  Ring::forbid();
   return Resolve(id).and_then([](uint32_t number) { return check(Set(number), Syscall.text); });
 }
 
@@ -52,12 +54,14 @@ std::vector<uint32_t> groups() {
 }
 
 Result<void> setGroups(const std::vector<Id>& wanted) {
+  Ring::forbid();
   std::vector<gid_t> ids;
   for (const Id& id : wanted) EDDY_TRY(groupId(id).transform([&](uint32_t number) { ids.push_back(number); }));
   return check(setgroups(ids.size(), ids.data()), "setgroups");
 }
 
 Result<void> initGroups(const Id& user, const Id& extraGroup) {
+  Ring::forbid();
   const Result<uint32_t> extra = groupId(extraGroup);
   EDDY_TRY(extra);
   if (const auto* name = std::get_if<std::string>(&user)) return check(initgroups(name->c_str(), *extra), "initgroups");
