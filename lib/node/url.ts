@@ -1,3 +1,5 @@
+import { load } from 'eddy:library';
+import { defineLazy } from '../core/properties.ts';
 import { domainToASCII, domainToUnicode } from '../url/domain.ts';
 import { fileURLToPath, fileURLToPathBuffer, pathToFileURL } from '../url/file-url.ts';
 import { urlToHttpOptions } from '../url/http-options.ts';
@@ -5,7 +7,7 @@ import { format, parse, resolve, resolveObject, Url } from '../url/legacy.ts';
 import { URLSearchParams } from '../url/search-params.ts';
 import { URL } from '../url/url.ts';
 
-export default {
+const url = {
   Url,
   parse,
   resolve,
@@ -20,3 +22,5 @@ export default {
   fileURLToPathBuffer,
   urlToHttpOptions,
 };
+
+export default defineLazy(url, { URLPattern: () => load('url/pattern').URLPattern });

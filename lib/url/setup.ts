@@ -5,6 +5,7 @@ defineLazy(
   globalThis,
   {
     URL: () => load('url/url').URL,
+    URLPattern: () => load('url/pattern').URLPattern,
     URLSearchParams: () => load('url/search-params').URLSearchParams,
   },
   false,
