@@ -1,7 +1,7 @@
 // What the callback and promise forms of Resolver share: the servers, and the questions put to them.
 import { load } from 'eddy:library';
 import { ipVersion } from 'native:ip';
-import { NameResolver } from 'native:resolver';
+import { NameResolver } from 'native:name_resolver';
 import { ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { defineHidden } from '../core/properties.ts';
 import { validateArray, validateInt32, validatePort, validateString, validateUint32 } from '../core/validate.ts';

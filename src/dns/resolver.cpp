@@ -200,6 +200,6 @@ constexpr bind::Member kNameResolver[] = {
 
 }  // namespace
 
-EDDY_MODULE(resolver, bind::type<NameResolver>(kNameResolver));
+EDDY_MODULE(name_resolver, bind::type<NameResolver>(kNameResolver));
 
 }  // namespace eddy
