@@ -8,6 +8,7 @@ import { process } from './process.ts';
 
 const leavingTasks: (() => void)[] = [];
 let exitCode: number | undefined;
+let isDry = false;
 let defaultExitCode = (): number => 0;
 
 /** `task` runs just before the process ends, and before a crash report, so it may run twice. */
@@ -23,6 +24,9 @@ export function exitNow(code: number): void {
   prepareToLeave();
   exitNatively(code);
 }
+
+/** Whether the program is ending because it has nothing left to do. */
+export const hasRunDry = (): boolean => isDry;
 
 export function getExitCode(): number | undefined {
   return exitCode;
@@ -70,6 +74,7 @@ export function beforeExit(): void {
 
 /** The loop has run dry. */
 export function finish(): void {
+  isDry = true;
   if (process._exiting) exitNow(exitCode ?? 0);
   exitCode ??= defaultExitCode() || undefined;
   // The microtasks that listeners queue still run, as the loop calls this a second time.

@@ -16,7 +16,6 @@ function readOptions(options: unknown): readonly unknown[] {
 }
 
 export function structuredClone<T>(value: T, options?: { transfer?: Iterable<unknown> } | null): T {
-  // biome-ignore lint/complexity/noArguments: an undefined value differs from a missing one.
   if (arguments.length === 0) throw ERR_MISSING_ARGS('value');
   const transfers = readOptions(options);
   if (transfers.length === 0) return clone(value) as T;

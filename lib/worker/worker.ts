@@ -23,12 +23,13 @@ type Utilization = { idle: number; active: number; utilization: number };
 type CpuUsage = { user: number; system: number };
 
 const created = channel('worker_threads');
-let letterbox: Endpoint | undefined;
+let hasLetterbox = false;
 
 /** A worker gets its letters over its control channel, and the main thread has none. */
-function openLetterbox(): Endpoint {
+function openLetterbox(): void {
+  hasLetterbox = true;
   const onMessage = (letter: unknown): void => load('worker/letters').deliver(letter as Letter);
-  return new Endpoint(openNamed(addressOf(0)), { onMessage }).start();
+  new Endpoint(openNamed(addressOf(0)), { onMessage }).start();
 }
 
 export class Worker extends EventEmitter {
@@ -75,7 +76,7 @@ export class Worker extends EventEmitter {
       captured: this.#captured,
       hadChannel: 'send' in process || process.env.NODE_CHANNEL_FD !== undefined,
     };
-    if (isMainThread()) letterbox ??= openLetterbox();
+    if (isMainThread() && !hasLetterbox) openLetterbox();
     try {
       this.#control.post(briefing, readTransfers(options.transferList));
       this.#thread.start(farControl, addressOf(this.#thread.id()));
