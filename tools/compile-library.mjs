@@ -2,15 +2,22 @@
 //
 // Each file becomes the body of a function: its imports turn into constants, which V8 folds, and its
 // exports into the returned object. So imports cannot form a cycle, and an export cannot be a `let`.
-import { execFileSync } from 'node:child_process';
+// Names and line numbers stay as they are in the source.
 import { globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'acorn';
+import { transformSync } from 'amaro';
 
 const root = path.resolve(import.meta.dirname, '..');
 const output = path.resolve(process.argv[2]);
 const sourceOf = (id) => `${root}/lib/${id}.ts`;
 const compiledOf = (id) => `${output}/lib/${id}.js`;
+// Packages that are embedded whole, each as `vendor/<name>`.
+const PACKAGES = {
+  acorn: 'acorn/dist/acorn.js',
+  amaro: 'amaro/dist/internal.js',
+  'cjs-module-lexer': 'cjs-module-lexer/lexer.js',
+};
 const modifiedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function fail(message) {
@@ -24,13 +31,34 @@ function declaredNames(declaration, id) {
   return declaration.declarations.flatMap(({ id }) => id.name ?? id.properties.map(({ value }) => value.name));
 }
 
+const lineBreaks = (text) => text.replace(/[^\n]/g, '');
+
+// The snapshot holds its files' text, so types, comments and indentation go.
+function compact(id) {
+  let source;
+  try {
+    source = transformSync(readFileSync(sourceOf(id), 'utf8'), { mode: 'strip-only' }).code;
+  } catch (error) {
+    fail(`lib/${id}.ts:${error.startLine}: ${error.message}`);
+  }
+  let code = '';
+  let copied = 0;
+  const onToken = ({ start, end }) => {
+    const gap = source.slice(copied, start);
+    code += (lineBreaks(gap) || (gap && ' ')) + source.slice(start, end);
+    copied = end;
+  };
+  parse(source, { ecmaVersion: 'latest', sourceType: 'module', onToken });
+  return code;
+}
+
 function toFunctionBody(id, source) {
   const imports = [];
   const exports = [];
   let body = '';
   let copied = 0;
   const replace = (start, end, text) => {
-    body += source.slice(copied, start) + text;
+    body += source.slice(copied, start) + text + (text ? '' : lineBreaks(source.slice(start, end)));
     copied = end;
   };
   const loadCall = ({ value }) => {
@@ -47,8 +75,8 @@ function toFunctionBody(id, source) {
     } else if (node.type === 'ExportDefaultDeclaration') {
       const name = node.declaration.id?.name;
       exports.push(`default: ${name ?? '__default'}`);
-      replace(node.start, node.end, '');
-      body += `${name ? '' : 'const __default = '}${source.slice(node.declaration.start, node.declaration.end)};`;
+      const declaration = source.slice(node.declaration.start, node.declaration.end);
+      replace(node.start, node.end, `${name ? '' : 'const __default = '}${declaration};`);
     } else if (node.type === 'ExportAllDeclaration') {
       exports.push(`...${loadCall(node.source)}`);
       replace(node.start, node.end, '');
@@ -61,20 +89,26 @@ function toFunctionBody(id, source) {
       replace(node.start, node.end, '');
     }
   }
-  const code = `'use strict';${imports.join('')}${body}${source.slice(copied)}return { ${exports.join(', ')} };\n`;
-  // The engine reads the pack in place, as one-byte strings.
+  return toAscii(`'use strict';${imports.join('')}${body}${source.slice(copied)};return { ${exports.join(', ')} };\n`);
+}
+
+// The engine reads the pack in place, as one-byte strings.
+function toAscii(code) {
   return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function packageBody(file) {
+  const scope = `const module = { exports: {} }, { exports } = module;
+    const require = (name) => __load('node/' + name.replace('node:', '')).default;`;
+  return toAscii(`${scope} {${readFileSync(`${root}/node_modules/${file}`, 'utf8')}\n} return module.exports;`);
 }
 
 function compileChanged(ids) {
   const toolTime = modifiedAt(import.meta.filename);
   const changed = ids.filter((id) => Math.max(modifiedAt(sourceOf(id)), toolTime) >= modifiedAt(compiledOf(id)));
-  if (changed.length === 0) return;
-  const flags = [`--outbase=${root}/lib`, `--outdir=${output}/stripped`, '--log-level=warning'];
-  execFileSync('esbuild', [...changed.map(sourceOf), ...flags], { stdio: 'inherit' });
   for (const id of changed) {
     mkdirSync(path.dirname(compiledOf(id)), { recursive: true });
-    writeFileSync(compiledOf(id), toFunctionBody(id, readFileSync(`${output}/stripped/${id}.js`, 'utf8')));
+    writeFileSync(compiledOf(id), toFunctionBody(id, compact(id)));
   }
 }
 
@@ -93,6 +127,9 @@ function refuseCycles(bodies) {
 
 function declareLibrary(ids) {
   const rows = ids.map((id) => `    '${id}': typeof import('${path.relative(`${output}/types`, sourceOf(id))}');`);
+  for (const [name, file] of Object.entries(PACKAGES)) {
+    rows.push(`    'vendor/${name}': typeof import('${path.relative(`${output}/types`, root)}/node_modules/${file}');`);
+  }
   const text = `declare module 'eddy:library' {
   interface Library {
 ${rows.join('\n')}
@@ -113,4 +150,5 @@ compileChanged(ids);
 const bodies = new Map(ids.map((id) => [id, readFileSync(compiledOf(id), 'latin1')]));
 refuseCycles(bodies);
 declareLibrary(ids);
+for (const [name, file] of Object.entries(PACKAGES)) bodies.set(`vendor/${name}`, packageBody(file));
 writeFileSync(`${output}/library.pack`, [...bodies].map(([id, body]) => `${id}\0${body}\0`).join(''), 'latin1');

@@ -6,7 +6,11 @@ export function stackHeader(error: Error): string {
   return Error.prototype.toString.call(error);
 }
 
+/** Source maps replace `describe`. */
+export const frames = { describe: undefined as ((sites: CallSite[]) => string[]) | undefined };
+
 /** The default `Error.prepareStackTrace`, which packages save and call from their own. */
 export function formatStack(error: Error, sites: CallSite[]): string {
-  return sites.length === 0 ? stackHeader(error) : `${stackHeader(error)}\n    at ${sites.join('\n    at ')}`;
+  if (sites.length === 0) return stackHeader(error);
+  return `${stackHeader(error)}\n    at ${(frames.describe?.(sites) ?? sites).join('\n    at ')}`;
 }

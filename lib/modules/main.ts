@@ -1,74 +1,90 @@
-import { libraryIds, load } from 'eddy:library';
-import { optionValue, optionValues } from 'native:engine';
-import { compileCommonJs, readText } from 'native:modules';
-import { writeStandard } from 'native:process';
-import { absolute, findInOwnPackage, findRequired } from 'native:resolver';
+// Starts the program: preloads, then a mode or a script.
+import { load } from 'eddy:library';
+import { hasOption, optionValue, optionValues } from 'native:engine';
+import { absolute } from 'native:module_resolver';
 import { process } from '../process/process.ts';
+import { startCompileCache } from './compile-cache.ts';
+import { scriptFormat } from './format.ts';
+import { detachedModule, Module } from './module.ts';
+import { tracedLoad } from './require.ts';
+import { settings } from './settings.ts';
 
-interface Module {
-  filename: string;
-  exports: unknown;
-}
+/** Options that take over the process in place of a script. The first given wins, and calls `withPreloads` if it wants them. */
+const MODES: [option: string, start: () => void][] = [['--watch', () => load('cli/watch').watch()]];
 
-const CONDITIONS = ['node', 'require'];
-const cache: Record<string, Module> = Object.create(null);
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
-let main: Module | undefined;
+/** `eddy NAME`, unless there is a script of that name. Each gets the words after its name. */
+const COMMANDS = new Map<string, (words: string[]) => void>([]);
 
-function resolve(specifier: string, importer: string): string {
-  const folders = [folderOf(importer) || '/'];
-  if (!/^[./]/.test(specifier)) {
-    folders.length = 0;
-    for (let at = importer; at !== ''; at = folderOf(at)) folders.push(`${folderOf(at)}/node_modules`);
+export function _preloadModules(specifiers: string[] | undefined): void {
+  if (!Array.isArray(specifiers) || specifiers.length === 0) return;
+  const parent = Object.assign(detachedModule(absolute('preload'), 'internal/preload'), { filename: null });
+  settings.isPreloading = true;
+  try {
+    for (const specifier of specifiers) parent.require(specifier);
+  } finally {
+    settings.isPreloading = false;
   }
-  const found =
-    findInOwnPackage(specifier, importer, false, CONDITIONS) ??
-    findRequired(specifier, folders, ['.js', '.json'], false, CONDITIONS);
-  if (found === undefined)
-    throw Object.assign(new Error(`Cannot find module '${specifier}'`), { code: 'MODULE_NOT_FOUND' });
-  return found;
 }
 
-function makeRequire(importer: string): (specifier: string) => unknown {
-  const require = (specifier: string): unknown => {
-    const id = `node/${specifier.replace(/^node:/, '')}`;
-    if (specifier.startsWith('node:') || libraryIds.includes(id)) return load(id as 'node/timers').default;
-    return loadFile(resolve(specifier, importer));
-  };
-  return Object.assign(require, { cache, main, resolve: (specifier: string) => resolve(specifier, importer) });
+const hasImports = (): boolean => hasOption('--import') || hasOption('--experimental-loader');
+
+/** Runs --require and --import, and then `start`: at once, if nothing is to be imported. */
+export function withPreloads(start: () => unknown): void {
+  _preloadModules(optionValues('--require'));
+  if (hasImports()) load('modules/esm/entry').runAfterImports(start);
+  else start();
 }
 
-function loadFile(filename: string): unknown {
-  if (filename in cache) return cache[filename].exports;
-  const module: Module = { filename, exports: {} };
-  cache[filename] = module;
-  if (filename === process.argv[1]) main = module;
-  const text = readText(filename);
-  if (filename.endsWith('.json')) module.exports = JSON.parse(text);
-  else
-    compileCommonJs(text, filename).call(
-      module.exports,
-      module.exports,
-      makeRequire(filename),
-      module,
-      filename,
-      folderOf(filename),
-    );
-  return module.exports;
+/** `Module.runMain`. */
+export function executeMain(path = process.argv[1]): void {
+  const found = Module._findPath(absolute(path), null, true);
+  if (hasImports() || (found && (found.endsWith('.wasm') || scriptFormat(found)?.startsWith('module')))) {
+    load('modules/esm/entry').importMainFile(found || absolute(path));
+  } else {
+    tracedLoad(path, null, true);
+  }
+}
+
+function runFile(path: string): void {
+  startCompileCache(path);
+  _preloadModules(optionValues('--require'));
+  Module.runMain(path);
+}
+
+function runUrl(url: string): void {
+  startCompileCache(absolute('[url]'));
+  _preloadModules(optionValues('--require'));
+  load('modules/esm/entry').importMain(url);
+}
+
+function runCode(code: string, name: string, prints: boolean): void {
+  startCompileCache(absolute(name));
+  withPreloads(() => load('modules/evaluate').evaluate(code, name, prints));
 }
 
 export function runMain(): void {
-  const require = makeRequire(absolute('[eval]'));
-  for (const specifier of optionValues('--require')) require(specifier);
-  const printed = optionValue('--print');
-  const code = printed ?? optionValue('--eval');
-  if (code === undefined) {
-    process.argv[1] = resolve(absolute(process.argv[1]), '/');
-    loadFile(process.argv[1]);
-    return;
+  for (const [option, start] of MODES) {
+    if (hasOption(option) && !(option === '--watch' && hasOption('--report-files'))) return start();
   }
-  Object.assign(globalThis, { require });
-  const value = compileCommonJs('return (0, eval)(exports)', '[eval]')(code);
-  if (printed !== undefined)
-    writeStandard(1, `${typeof value === 'string' ? value : load('util/inspect').inspect(value)}\n`);
+  const code = optionValue('--eval');
+  const script = process.argv[1];
+  if (code !== undefined) return runCode(code, '[eval]', hasOption('--print'));
+  if (script === undefined || script === '-') {
+    return load('modules/evaluate').readStandardInput((input) => {
+      if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkCode(input, '[stdin]'));
+      else runCode(input, '[stdin]', hasOption('--print'));
+    });
+  }
+  const command = COMMANDS.get(script);
+  if (command !== undefined && !Module._findPath(absolute(script), null, true)) return command(process.argv.slice(2));
+  if (hasOption('--entry-url')) return runUrl(script);
+  process.argv[1] = absolute(script);
+  if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkFile(process.argv[1]));
+  else runFile(process.argv[1]);
+}
+
+export function runWorkerMain(kind: 'file' | 'url' | 'eval', text: string): void {
+  if (kind === 'file') runFile(text);
+  else if (kind === 'url') runUrl(text);
+  else runCode(text, '[worker eval]', false);
 }

@@ -1,30 +1,47 @@
+import { hasOption } from 'native:engine';
 import { writeStandard } from 'native:process';
+import { originOf } from 'native:uncaught';
+import { emitSites } from '../events/reports.ts';
 import { inspect } from '../util/inspect.ts';
+import { isNativeError } from '../util/types.ts';
 import { process } from './process.ts';
+import { describePlace, isInLibrary, showingPlace } from './source-place.ts';
 import type { SourcePlace } from './uncaught.ts';
 
-const LONGEST_LINE = 1000;
-
-function describePlace({ file, line, startColumn, endColumn, text }: SourcePlace): string {
-  if (typeof file !== 'string' || text === undefined || file.startsWith('node:')) return '';
-  // A minified file has lines of any length.
-  const from = text.length > LONGEST_LINE ? Math.max(0, startColumn - 40) : 0;
-  const shown = text.slice(from, text.length > LONGEST_LINE ? from + 120 : undefined);
-  const indent = shown.slice(0, startColumn - from).replace(/[^\t]/g, ' ');
-  const width = Math.max(1, Math.min(endColumn - from, shown.length) - indent.length);
-  return `${file}:${line}\n${shown}\n${indent}${'^'.repeat(width)}\n`;
+/** Adds to an error's stack where it was emitted, if nobody listened for it. */
+function noteEmitSite(error: Error): void {
+  const { className, stack = '' } = emitSites.get(error) ?? {};
+  if (className === undefined) return;
+  const owner = className === 'EventEmitter' ? '' : ` on ${className} instance`;
+  Reflect.set(error, 'stack', `${error.stack}\nEmitted 'error' event${owner} at:${stack.replace(/^.*/, '')}`);
 }
 
 function describeError(error: unknown): string {
   if (typeof error === 'string') return error;
   try {
-    return `${error instanceof Error ? '\n' : ''}${inspect(error, { customInspect: false, depth: 5 })}`;
+    return inspect(error, { customInspect: false, depth: 5 });
   } catch {
     return '<an exception that cannot be printed>';
   }
 }
 
+function describeThrow(error: unknown, place: SourcePlace): string {
+  const isError = isNativeError(error);
+  if (isError) noteEmitSite(error);
+  if (isError && showingPlace.has(error)) return describeError(error);
+  // The library throws again what it cannot handle; then the error's own origin says more.
+  const line = describePlace(isError && isInLibrary(place) ? originOf(error) : place);
+  return isError ? `${line}${line && '\n'}${describeError(error)}` : `\n${line}${describeError(error)}`;
+}
+
+function describeTrace(error: unknown, { trace }: SourcePlace): string {
+  if (hasOption('--trace-uncaught'))
+    return trace.length === 0 ? '' : `\nThrown at:\n    at ${trace.join('\n    at ')}\n`;
+  if (typeof error === 'object' && error !== null) return '';
+  return `\n(Use \`${process.argv0.split('/').at(-1)} --trace-uncaught ...\` to show where the exception was thrown)`;
+}
+
 export function printCrash(error: unknown, place: SourcePlace): void {
-  const footer = `Node.js ${process.version}`;
-  writeStandard(2, `${describePlace(place)}${describeError(error)}\n\n${footer}\n`);
+  const footer = hasOption('--no-extra-info-on-fatal-exception') ? '' : `\nNode.js ${process.version}\n`;
+  writeStandard(2, `${describeThrow(error, place)}${describeTrace(error, place)}\n${footer}`);
 }

@@ -4,33 +4,16 @@
 
 #include "engine/bind.h"
 #include "loop/loop.h"
+#include "loop/source_place.h"
 
 namespace eddy {
 namespace {
-
-struct SourcePlace {
-  Js<"unknown"> file;
-  int32_t line;
-  int32_t startColumn;
-  int32_t endColumn;
-  Js<"string | undefined"> text;
-  EDDY_RECORD(file, line, startColumn, endColumn, text)
-};
 
 using OnUncaught = bind::Callback<"onUncaught(error, place)", void(Value, SourcePlace)>;
 using OnRejected = bind::Callback<"onRejected(promise, reason)", void(v8::Local<v8::Promise>, Value)>;
 using OnHandled = bind::Callback<"onHandled(promise)", void(v8::Local<v8::Promise>)>;
 
 constexpr int32_t kHandlerFailedExitCode = 7;
-
-SourcePlace placeOf(Realm& realm, v8::Local<v8::Message> message) {
-  const v8::Local<v8::Context> context = realm.context();
-  return {.file = message->GetScriptResourceName(),
-          .line = message->GetLineNumber(context).FromMaybe(0),
-          .startColumn = message->GetStartColumn(context).FromMaybe(0),
-          .endColumn = message->GetEndColumn(context).FromMaybe(0),
-          .text = message->GetSourceLine(context).FromMaybe(Value(v8::Undefined(realm.isolate())))};
-}
 
 // Where the error was made, or for a syntax error, the text at fault.
 SourcePlace originOf(Realm& realm, Value error) {
@@ -80,6 +63,7 @@ bool shouldAbort(v8::Isolate* isolate) {
 
 void watchUncaughtErrors(Realm& realm) {
   realm.isolate()->AddMessageListener(onMessage);
+  if (realm.options().has("--trace-uncaught")) realm.isolate()->SetCaptureStackTraceForUncaughtExceptions(true);
   realm.isolate()->SetPromiseRejectCallback(onPromiseRejection);
   realm.isolate()->SetAbortOnUncaughtExceptionCallback(shouldAbort);
 }

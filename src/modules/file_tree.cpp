@@ -8,16 +8,16 @@
 #include <climits>
 #include <cstdlib>
 
-#include "io/gate.h"
+#include "io/path_gate.h"
 #include "modules/paths.h"
 
 namespace eddy::modules {
 
 Result<std::string> readWholeFile(const std::string& path) {
-  EDDY_TRY(gate::admit(gate::Right::kRead, path));
   if (path.contains('\0')) return fileError(-ENOENT, "open", path.c_str());
-  const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return fileError(-errno, "open", path.c_str());
+  const Result<OwnedFd> file = gate::open(path, O_RDONLY);
+  if (!file) return Failure(file.error());
+  const int fd = file->get();
   struct stat status{};
   fstat(fd, &status);
   // A pipe has no size, and is read until it ends.
@@ -32,9 +32,7 @@ Result<std::string> readWholeFile(const std::string& path) {
       return used + std::max<ssize_t>(count, 0);
     });
   } while (count > 0 && !(isSized && text.size() >= step));
-  const int readError = errno;
-  close(fd);
-  if (count < 0) return fileError(-readError, "read");
+  if (count < 0) return fileError(-errno, "read");
   return text;
 }
 

@@ -42,6 +42,7 @@ std::optional<Manifest> parseManifest(const std::string& path, std::string json)
   for (const auto [key, value] : fields) {
     if (key == "exports") manifest.exports = toTarget(value);
     if (key == "imports") manifest.imports = toTarget(value);
+    if (key == "scripts") manifest.scripts = toTarget(value);
     std::string_view text;
     if (value.get(text)) continue;
     if (key == "name") manifest.name = text;

@@ -28,6 +28,7 @@ struct Manifest {
   std::optional<std::string> type;  // "module" or "commonjs"
   Target exports;
   Target imports;
+  Target scripts;
 };
 
 // Empty if `json` is not an object.

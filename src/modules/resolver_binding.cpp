@@ -75,7 +75,7 @@ FileTree::Kind kindOf(Resolution& self, std::string_view path) {
 
 }  // namespace
 
-EDDY_MODULE(resolver, bind::function<&absolute>("absolute(path)"),
+EDDY_MODULE(module_resolver, bind::function<&absolute>("absolute(path)"),
             bind::function<&findRequired>("findRequired(specifier, folders, extensions, keepLinks, conditions)"),
             bind::function<&findInOwnPackage>("findInOwnPackage(specifier, importer, keepLinks, conditions)"),
             bind::function<&locateImport>("locateImport(specifier, importer, conditions)"),

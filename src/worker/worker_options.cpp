@@ -18,7 +18,7 @@ Result<Options> optionsForWorker(const Options& parent, const std::optional<std:
                                  const std::optional<std::string>& parentNodeOptions,
                                  const std::optional<std::string>& nodeOptions) {
   if (!execArgv && nodeOptions == parentNodeOptions) return parent;
-  Result<Options> options = parseCommandLine(execArgv.value_or(parent.execArgv));
+  Result<Options> options = parseCommandLine(execArgv.value_or(parent.execArgv), nodeOptions.value_or(""));
   if (!options) return refuse("execArgv flags", options.error().message);
   options->argv0 = parent.argv0;
   return options;

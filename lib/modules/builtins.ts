@@ -1,0 +1,48 @@
+// The built-in modules are the files of lib/node.
+import { libraryIds, load } from 'eddy:library';
+import { ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
+
+/** Node has these. Naming them here turns "not found" into an error that says that Eddy lacks them. */
+const LACKING = ['ffi', 'sea', 'sqlite', 'trace_events', 'wasi'];
+const NEEDS_PREFIX = new Set(['ffi', 'sea', 'sqlite', 'test', 'test/reporters']);
+
+const built = libraryIds.filter((id) => id.startsWith('node/')).map((id) => id.slice('node/'.length));
+const names = new Map<string, string>();
+for (const name of [...built, ...LACKING]) {
+  names.set(`node:${name}`, name);
+  if (!NEEDS_PREFIX.has(name)) names.set(name, name);
+}
+
+export const builtinModules = Object.freeze([
+  ...built.filter((name) => !NEEDS_PREFIX.has(name)),
+  ...built.filter((name) => NEEDS_PREFIX.has(name)).map((name) => `node:${name}`),
+]);
+
+interface FileReader {
+  readFileSync(path: string, encoding: 'utf8'): string;
+}
+
+let fs: FileReader | undefined;
+let ownReadFile: FileReader['readFileSync'] | undefined;
+
+/** "fs" for "fs" and "node:fs". */
+export const builtinName = (specifier: string): string | undefined => names.get(specifier);
+
+export function isBuiltin(specifier: string): boolean {
+  return names.has(specifier);
+}
+
+export function loadBuiltin(name: string): object {
+  if (LACKING.includes(name)) throw ERR_NOT_IMPLEMENTED(`node:${name}`);
+  const exports = (load as (id: string) => { default: object })(`node/${name}`).default;
+  if (name === 'fs' && fs === undefined) {
+    fs = exports as FileReader;
+    ownReadFile = fs.readFileSync;
+  }
+  return exports;
+}
+
+/** The `fs` module, if the program has replaced its `readFileSync`, as virtual file systems do. */
+export function patchedFs(): FileReader | undefined {
+  return fs?.readFileSync === ownReadFile ? undefined : fs;
+}

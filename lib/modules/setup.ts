@@ -1,0 +1,77 @@
+import { load } from 'eddy:library';
+import { hasOption } from 'native:engine';
+import { answerImports, hooks as importHooks } from 'native:module_record';
+import { hooks as resolverHooks } from 'native:module_resolver';
+import { hooks as originHooks } from 'native:origin';
+import { defineLazy } from '../core/properties.ts';
+import { onStart } from '../core/startup.ts';
+import { validateString } from '../core/validate.ts';
+import { process } from '../process/process.ts';
+import { emitWarning } from '../process/warnings.ts';
+import { builtinName, loadBuiltin } from './builtins.ts';
+import { _compile, extensions, wrapping } from './commonjs.ts';
+import { _findPath, _initPaths, _nodeModulePaths, _resolveFilename, _resolveLookupPaths } from './lookup.ts';
+import { executeMain } from './main.ts';
+import { Module } from './module.ts';
+import { _load, requireMethods } from './require.ts';
+import { readSettings, settings } from './settings.ts';
+
+declare module '../process/process.ts' {
+  interface Process {
+    mainModule?: Module;
+  }
+}
+
+Object.assign(Module.prototype, requireMethods, { _compile });
+Object.assign(Module, wrapping, {
+  _cache: Object.create(null),
+  _pathCache: Object.create(null),
+  _extensions: extensions,
+  globalPaths: [],
+  _findPath,
+  _nodeModulePaths,
+  _resolveLookupPaths,
+  _load,
+  _resolveFilename,
+  _initPaths,
+  runMain: executeMain,
+});
+
+function getBuiltinModule(id: string): object | undefined {
+  validateString(id, 'id');
+  const name = builtinName(id);
+  return name === undefined ? undefined : loadBuiltin(name);
+}
+
+Object.assign(process, {
+  getBuiltinModule,
+  loadEnvFile: (path?: unknown) => load('cli/env-file').loadEnvFile(path),
+  setSourceMapsEnabled: (enabled: boolean) => load('source-map/registry').setSourceMapsEnabled(enabled),
+});
+Object.defineProperty(process, 'sourceMapsEnabled', {
+  get: () => settings.sourceMaps.enabled,
+  enumerable: true,
+  configurable: true,
+});
+defineLazy(process, { allowedNodeEnvironmentFlags: () => load('cli/allowed-flags').allowedFlags });
+
+const warned = new Set<string>();
+
+resolverHooks.onDeprecatedResolution = (message, code) => {
+  if (!warned.has(message)) emitWarning(message, 'DeprecationWarning', code);
+  warned.add(message);
+};
+originHooks.showPlace = (error, place) => load('process/source-place').showPlace(error as Error, place);
+importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, importer, sandbox) =>
+  importer !== undefined || (typeof referrer !== 'string' && sandbox !== undefined)
+    ? load('vm/importers').importFor((importer ?? sandbox) as WeakKey, specifier, attributes, wantsSource)
+    : load('modules/esm/loader').importFrom(referrer, specifier, attributes, wantsSource);
+
+onStart(() => {
+  readSettings(process.env);
+  _initPaths();
+  answerImports();
+  if (hasOption('--report-files')) load('cli/watched').reportFiles();
+  if (hasOption('--disable-proto')) load('cli/disable-proto').disableProto();
+  if (hasOption('--enable-source-maps')) load('source-map/registry').setSourceMapsEnabled(true);
+});
