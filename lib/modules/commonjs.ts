@@ -87,5 +87,5 @@ function loadAs(module: Module, filename: string, expected: string | undefined):
 export const extensions: typeof Module._extensions = Object.assign(Object.create(null), {
   '.js': (module: Module, filename: string) => loadAs(module, filename, scriptFormat(filename)),
   '.json': (module: Module, filename: string) => loadAs(module, filename, 'json'),
-  '.node': (module: Module, filename: string) => Reflect.get(process, 'dlopen').call(process, module, filename),
+  '.node': (module: Module, filename: string) => process.dlopen(module as { exports: object }, filename),
 });

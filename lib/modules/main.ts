@@ -62,25 +62,35 @@ function runCode(code: string, name: string, prints: boolean): void {
   withPreloads(() => load('modules/evaluate').evaluate(code, name, prints));
 }
 
-export function runMain(): void {
-  for (const [option, start] of MODES) {
-    if (hasOption(option) && !(option === '--watch' && hasOption('--report-files'))) return start();
+function runInput(): void {
+  load('modules/evaluate').readStandardInput((input) => {
+    if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkCode(input, '[stdin]'));
+    else runCode(input, '[stdin]', hasOption('--print'));
+  });
+}
+
+function runScript(name: string): void {
+  const path = absolute(name);
+  const command = COMMANDS.get(name);
+  if (command !== undefined && !Module._findPath(path, null, true)) {
+    command(process.argv.slice(2));
+    return;
   }
+  process.argv[1] = path;
+  if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkFile(path));
+  else runFile(path);
+}
+
+export function runMain(): void {
+  const isWatched = hasOption('--report-files');
+  const mode = MODES.find(([option]) => hasOption(option) && !(isWatched && option === '--watch'));
   const code = optionValue('--eval');
   const script = process.argv[1];
-  if (code !== undefined) return runCode(code, '[eval]', hasOption('--print'));
-  if (script === undefined || script === '-') {
-    return load('modules/evaluate').readStandardInput((input) => {
-      if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkCode(input, '[stdin]'));
-      else runCode(input, '[stdin]', hasOption('--print'));
-    });
-  }
-  const command = COMMANDS.get(script);
-  if (command !== undefined && !Module._findPath(absolute(script), null, true)) return command(process.argv.slice(2));
-  if (hasOption('--entry-url')) return runUrl(script);
-  process.argv[1] = absolute(script);
-  if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkFile(process.argv[1]));
-  else runFile(process.argv[1]);
+  if (mode !== undefined) mode[1]();
+  else if (code !== undefined) runCode(code, '[eval]', hasOption('--print'));
+  else if (script === undefined || script === '-') runInput();
+  else if (hasOption('--entry-url')) runUrl(script);
+  else runScript(script);
 }
 
 export function runWorkerMain(kind: 'file' | 'url' | 'eval', text: string): void {
