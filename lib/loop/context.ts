@@ -28,4 +28,10 @@ export interface Tracker {
 }
 
 /** `tracker` stays undefined, and so costs one check, until a program asks for async ids or hooks. */
-export const tracking = { tracker: undefined as Tracker | undefined, inMainScript: false };
+export const tracking = {
+  tracker: undefined as Tracker | undefined,
+  inMainScript: false,
+  /** For the doctor: told of each new timer, and of each write that finds its stream full. */
+  noteTimer: undefined as ((timer: object) => void) | undefined,
+  noteOverflow: undefined as ((stream: object, length: number, highWaterMark: number) => void) | undefined,
+};

@@ -53,6 +53,11 @@ export function earliestList(): TimerList | undefined {
   return heap.length > 0 ? heap[0] : undefined;
 }
 
+export function* allLinked(): Generator<Link> {
+  for (const list of heap)
+    for (let each = list._idleNext; each !== list && each !== null; each = each._idleNext) yield each;
+}
+
 export function postpone(list: TimerList, due: number): void {
   list.due = due;
   list.rank = nextRank++;

@@ -64,6 +64,7 @@ export class Timeout implements Link {
     this[kRefed] = true;
     this[kFrame] = undefined;
     arm(this, now());
+    tracking.noteTimer?.(this);
   }
 
   refresh(): this {

@@ -74,6 +74,9 @@ Object.assign(process, usage, control, signalling, captureMethods, {
   ref: refMethod('ref'),
   unref: refMethod('unref'),
   binding: (name: string) => load('process/legacy-binding').binding(name),
+  getActiveResourcesInfo: () => load('diagnostics/resources').getActiveResourcesInfo(),
+  _getActiveHandles: () => load('diagnostics/resources').getActiveHandles(),
+  _getActiveRequests: () => load('diagnostics/resources').getActiveRequests(),
   _tickCallback: runTicks,
   _rawDebug: (...values: unknown[]) => writeStandard(2, `${load('util/format').format(...values)}\n`),
 });

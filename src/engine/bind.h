@@ -147,6 +147,7 @@ void invoke(const CallInfo& info) {
   using S = Signature<decltype(Function)>;
   using Return = S::Return;
   Realm& realm = Realm::of(info.GetIsolate());
+  const Realm::Running running(realm, invoke<Function>);
   typename S::Parameters arguments;
   if (!arguments.read(realm, info)) return;
   if constexpr (std::is_void_v<typename S::Receiver>) {
@@ -279,6 +280,7 @@ struct Callback<Text, R(A...)> {
   static Value call(Realm& realm, v8::Local<v8::Function> function, Value receiver, A... arguments) {
     std::array<Value, sizeof...(A)> values{toJs(realm, std::move(arguments))...};
     if (std::ranges::any_of(values, &Value::IsEmpty)) return {};
+    const Realm::Running script(realm);
     return function->Call(realm.isolate(), realm.context(), receiver, values.size(), values.data()).FromMaybe(Value());
   }
 };

@@ -7,6 +7,8 @@
 
 #include "engine/realm.h"
 
+struct uv_handle_s;
+
 namespace eddy {
 
 // Stands in for RTTI, which V8 is built without.
@@ -43,6 +45,15 @@ class NativeObject {
   // That runs on any thread, any number of times, and may outlive this object.
   using Twin = std::function<v8::Local<v8::Value>(Realm&)>;
   virtual Twin share() { return nullptr; }
+
+  // For an object that is ref'd, and so keeps the loop alive: what async_hooks calls it, and its libuv handle.
+  struct Hold {
+    const char* type = nullptr;
+    uv_handle_s* handle = nullptr;
+  };
+  virtual Hold hold() { return {}; }
+  // The realm's objects are a list, from `realm.newestObject()`.
+  NativeObject* older() const { return older_; }
 
   // Keeps the wrapper, and so this object, alive. Pins are counted.
   void pin();

@@ -4,6 +4,7 @@
 
 #include <v8.h>
 
+#include <atomic>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,23 @@ class Realm {
   const Options& options() const { return options_; }
   TaskQueue& tasks() const { return *tasks_; }
   size_t bufferBytes() const;
+  NativeObject* newestObject() const { return objects_; }
+
+  // Marks the binding that runs, or with null that JavaScript does, for other threads to see.
+  class Running {
+   public:
+    explicit Running(Realm& realm, v8::FunctionCallback binding = nullptr)
+        : mark_(realm.runningBinding_), outer_(realm.runningBinding()) {
+      mark_.store(binding, std::memory_order_relaxed);
+    }
+    ~Running() { mark_.store(outer_, std::memory_order_relaxed); }
+    Running(Running&&) = delete;
+
+   private:
+    std::atomic<v8::FunctionCallback>& mark_;
+    v8::FunctionCallback outer_;
+  };
+  v8::FunctionCallback runningBinding() const { return runningBinding_.load(std::memory_order_relaxed); }
 
   template <class T>
   T& state() {
@@ -108,6 +126,7 @@ class Realm {
   std::vector<v8::Global<v8::Data>> cache_;
   std::vector<RealmState*> states_;
   std::vector<std::unique_ptr<RealmState>> statesByAge_;
+  std::atomic<v8::FunctionCallback> runningBinding_ = nullptr;
   NativeObject* objects_ = nullptr;  // A doubly linked list, newest first.
 };
 

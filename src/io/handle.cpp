@@ -1,6 +1,13 @@
 #include "io/handle.h"
 
+#include "loop/origins.h"
+
 namespace eddy {
+
+void Handle::onAttached() {
+  AsyncObject::onAttached();
+  if (loop().notesOrigins) noteHandle(realm(), wrapper());
+}
 
 void Handle::close() {
   if (std::exchange(closing_, true)) return;
@@ -11,6 +18,7 @@ void Handle::close() {
 
 void Handle::finishClosing() {
   if (!loop().isStopping()) {
+    const InPhase phase(loop().pulse(), Phase::kClose);
     const CallbackScope scope(*this);
     if (loop().schedule().tracking != 0) trackDestroy(realm(), wrapper());
     OnClose::callMethod(realm(), wrapper());

@@ -24,6 +24,7 @@ class Handle : public AsyncObject {
   virtual bool hasRef() = 0;
 
  protected:
+  void onAttached() override;
   // For what must forget this handle at once.
   virtual void onClosing() {}
   // Lets go of the resource, and calls `finishClosing` from a later callback of the loop.
@@ -46,6 +47,10 @@ class UvHandle : public Base {
   void ref() override { uv_ref(asHandle(&uv_)); }
   void unref() override { uv_unref(asHandle(&uv_)); }
   bool hasRef() override { return uv_has_ref(asHandle(&uv_)) != 0; }
+  NativeObject::Hold hold() override {
+    if (this->isClosing() || uv_.loop == nullptr || !hasRef()) return {};
+    return {this->asyncType(), asHandle(&uv_)};
+  }
 
  protected:
   Uv* uv() { return &uv_; }

@@ -14,7 +14,11 @@ using TrackDestroy = bind::Callback<"trackDestroy(resource)", void(Resource)>;
 }  // namespace
 
 CallbackScope::CallbackScope(Loop& loop) : loop_(loop), handles_(loop.realm().isolate()) {
-  if (loop.callbackDepth_++ > 0) outerFrame_ = loop.realm().isolate()->GetContinuationPreservedEmbedderDataV2();
+  if (loop.callbackDepth_++ == 0) {
+    loop.pulse_.cross();
+  } else {
+    outerFrame_ = loop.realm().isolate()->GetContinuationPreservedEmbedderDataV2();
+  }
 }
 
 CallbackScope::CallbackScope(AsyncObject& object) : CallbackScope(object.loop()) {
@@ -45,7 +49,7 @@ CallbackScope::~CallbackScope() {
     loop_.drainQueues();
     loop_.followSchedule();
   }
-  loop_.callbackDepth_--;
+  if (--loop_.callbackDepth_ == 0) loop_.pulse_.cross();
 }
 
 void trackInit(Realm& realm, Resource resource, const char* type) { TrackInit::callHook(realm, resource, type); }

@@ -3,6 +3,7 @@
 #include "loop/abort.h"
 #include "loop/callback_scope.h"
 #include "loop/lanes.h"
+#include "loop/origins.h"
 #include "loop/pending_jobs.h"
 
 namespace eddy {
@@ -59,7 +60,7 @@ class PendingJobs::Request final : public Work {
 
 PendingJobs::Ticket PendingJobs::add(const char* asyncType, v8::Local<v8::Function> done) {
   v8::Isolate* isolate = realm_.isolate();
-  Entry entry{.done = {isolate, done}};
+  Entry entry{.done = {isolate, done}, .asyncType = asyncType};
   if (const auto frame = isolate->GetContinuationPreservedEmbedderDataV2().As<v8::Value>(); !frame->IsUndefined()) {
     entry.frame.Reset(isolate, frame);
   }
@@ -75,6 +76,7 @@ void PendingJobs::queue(Ticket ticket, std::unique_ptr<Job> job, Lane lane, std:
   if (ticket->isAborted) return deliver(ticket, std::make_unique<AbortedJob>());
   ticket->request = new Request(*this, ticket, std::move(job), lane, kind, changes);
   ticket->request->enqueue();
+  if (loop_.notesOrigins) noteJob(realm_, kind);
 }
 
 void PendingJobs::deliver(Ticket ticket, std::unique_ptr<Job> job) {

@@ -23,7 +23,11 @@ void onLoop(Uv* handle) {
   (Loop::of(handle->loop).*Method)();
 }
 
-void runMicrotasks(Realm& realm) { realm.isolate()->PerformMicrotaskCheckpoint(); }
+void runMicrotasks(Realm& realm) {
+  const Realm::Running script(realm);
+  realm.isolate()->PerformMicrotaskCheckpoint();
+}
+
 void enqueueMicrotask(Realm& realm, v8::Local<v8::Function> task) { realm.isolate()->EnqueueMicrotask(task); }
 double now(Loop& loop) { return loop.now(); }
 
@@ -50,6 +54,7 @@ bool Mailbox::post(Task task) {
 }
 
 Loop::Loop(Realm& realm) : realm_(realm), schedule_(bind::sharedRecord<Schedule>(realm)) {
+  pulse_.created = uv_hrtime();
   uv_.data = this;
   startStatus_ = uv_loop_init(&uv_);
   if (startStatus_ < 0) return;
@@ -90,7 +95,10 @@ void Loop::run() {
   const auto enter = [this](auto hook) {
     if (const CallbackScope scope{*this}) hook(realm_);
   };
+  pulse_.programStart = uv_hrtime();
   enter(Start::callHook);
+  pulse_.loopStart = uv_hrtime();
+  pulse_.phase = Phase::kPoll;
   while (!isStopping()) {
     uv_run(&uv_, UV_RUN_DEFAULT);
     runEngineTasks();
@@ -98,6 +106,8 @@ void Loop::run() {
     enter(BeforeExit::callHook);
     if (!uv_loop_alive(&uv_)) break;
   }
+  pulse_.loopExit = uv_hrtime();
+  pulse_.phase = Phase::kExit;
   // If an 'exit' listener throws and the error is handled, the second call goes straight to `exit`.
   while (!isStopping()) enter(Finish::callHook);
 }
@@ -186,6 +196,7 @@ void Loop::runEngineTasks() {
 
 // When a callback throws and the program handles that, the hook is called again for the rest.
 void Loop::onCheck() {
+  const InPhase phase(pulse_, Phase::kCheck);
   if (!deferred_.empty()) {
     for (Task& task : std::exchange(deferred_, {})) task();
     followSchedule();
@@ -197,6 +208,7 @@ void Loop::onCheck() {
 
 void Loop::onTimer() {
   armedTimerDue_ = 0;
+  const InPhase phase(pulse_, Phase::kTimers);
   const CallbackScope scope(*this);
   while (scope && RunTimers::callHook(realm_, now()).IsEmpty()) continue;
 }

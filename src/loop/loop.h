@@ -26,6 +26,33 @@ struct Schedule {
   EDDY_RECORD(ticksQueued, immediates, refedImmediates, refedTimers, nextTimerDue, tracking)
 };
 
+enum class Phase : uint8_t { kStart, kTimers, kPoll, kCheck, kClose, kExit, kCount };
+
+// What another thread may read of a loop's progress. Only the loop's thread writes it.
+struct Pulse {
+  // Counts each entry into JavaScript and each return from it, so it is odd while a callback runs.
+  std::atomic<uint32_t> crossings = 0;
+  std::atomic<Phase> phase = Phase::kStart;
+  // On the clock of uv_hrtime; 0 until reached.
+  std::atomic<uint64_t> created = 0, programStart = 0, loopStart = 0, loopExit = 0;
+
+  void cross() { crossings.store(crossings.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed); }
+};
+
+// Names the phase for as long as it lives.
+class InPhase {
+ public:
+  InPhase(Pulse& pulse, Phase phase) : pulse_(pulse), outer_(pulse.phase.load(std::memory_order_relaxed)) {
+    pulse.phase.store(phase, std::memory_order_relaxed);
+  }
+  ~InPhase() { pulse_.phase.store(outer_, std::memory_order_relaxed); }
+  InPhase(InPhase&&) = delete;
+
+ private:
+  Pulse& pulse_;
+  Phase outer_;
+};
+
 using Task = std::move_only_function<void()>;
 
 // The way to a loop from other threads. It may outlive the loop, and does not keep it alive.
@@ -55,6 +82,7 @@ class Loop final : public RealmState {
   Realm& realm() const { return realm_; }
   uv_loop_t* uv() { return &uv_; }
   const Schedule& schedule() const { return schedule_; }
+  Pulse& pulse() { return pulse_; }
   const std::shared_ptr<Mailbox>& mailbox() const { return mailbox_; }
 
   // Whole milliseconds since the loop was made, plus one.
@@ -78,6 +106,9 @@ class Loop final : public RealmState {
   // After `run`: closes every handle, so that the realm can be freed.
   void tearDown();
 
+  // Whether lib/ is told of each new handle and job: see origins.h.
+  bool notesOrigins = false;
+
  private:
   friend class CallbackScope;
 
@@ -92,6 +123,7 @@ class Loop final : public RealmState {
 
   Realm& realm_;
   Schedule& schedule_;
+  Pulse pulse_;
   uv_loop_t uv_{};
   uv_async_t wake_{};
   uv_check_t check_{};

@@ -17,6 +17,7 @@ class PendingJobs final : public RealmState {
     v8::Global<v8::Function> done;
     v8::Global<v8::Value> frame;
     v8::Global<v8::Object> resource;
+    const char* asyncType = nullptr;
     Request* request = nullptr;  // If it went to a lane.
     uint64_t abortId = 0;
     bool isAborted = false;
@@ -35,6 +36,7 @@ class PendingJobs final : public RealmState {
   // Calls the callback now. Only for a callback of the loop.
   void complete(Ticket ticket, Job& job);
 
+  const std::list<Entry>& entries() const { return entries_; }
   size_t undelivered() const { return ready_.size(); }
   size_t count() const { return entries_.size(); }
   bool hasChangesUnderWay() const { return changes_->load(std::memory_order_relaxed) > 0; }

@@ -8,13 +8,12 @@
 
 #include "engine/bind.h"
 #include "io/gate.h"
+#include "process/start_time.h"
 
 namespace eddy {
 namespace {
 
 // As near to the start of the process as Eddy's code comes.
-const uint64_t kStartTime = uv_hrtime();
-
 struct Launch {
   std::vector<std::string> arguments;
   std::vector<std::string> execArgv;

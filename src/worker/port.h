@@ -38,6 +38,7 @@ class Port final : public NativeObject {
  private:
   friend class Switchboard;
 
+  Hold hold() override { return {isRefed_ ? "MESSAGEPORT" : nullptr}; }
   void onStop() override { end_.reset(); }
   void deliver();
   void finishClosing();

@@ -97,6 +97,8 @@ class Thread final : public NativeObject {
   std::optional<WorkerThread::LoopTimes> loopTimes() { return thread_ ? thread_->loopTimes() : std::nullopt; }
 
  private:
+  Hold hold() override { return {isRefed_ ? "WORKER" : nullptr}; }
+
   void onStop() override {
     stop();
     if (thread_) thread_->waitForEnd();

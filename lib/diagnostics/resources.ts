@@ -1,0 +1,42 @@
+// What is keeping the loop alive, in the forms that `process` gives.
+import { holds, pendingJobTypes } from 'native:holds';
+import { kRefedImmediates, kRefedTimers, schedule } from 'native:loop';
+
+const CLASS_NAMES: Record<string, string | undefined> = {
+  TCPWRAP: 'TCPSocketWrap',
+  TCPSERVERWRAP: 'TCPServerWrap',
+  PIPEWRAP: 'PipeWrap',
+  PIPESERVERWRAP: 'PipeWrap',
+  TTYWRAP: 'TTYWrap',
+  UDPWRAP: 'UDPWrap',
+  PROCESSWRAP: 'ProcessWrap',
+  SIGNALWRAP: 'SignalWrap',
+  FSEVENTWRAP: 'FSEventWrap',
+  STATWATCHER: 'StatWatcher',
+  MESSAGEPORT: 'MessagePort',
+  WORKER: 'Worker',
+  FSREQCALLBACK: 'FSReqCallback',
+  FSREQPROMISE: 'FSReqPromise',
+  GETADDRINFOREQWRAP: 'GetAddrInfoReqWrap',
+  GETNAMEINFOREQWRAP: 'GetNameInfoReqWrap',
+};
+
+export function getActiveResourcesInfo(): string[] {
+  const types = [...pendingJobTypes(), ...holds(false).map(({ type }) => type)];
+  return [
+    ...types.map((type) => CLASS_NAMES[type] ?? type),
+    ...new Array<string>(schedule[kRefedTimers]).fill('Timeout'),
+    ...new Array<string>(schedule[kRefedImmediates]).fill('Immediate'),
+  ];
+}
+
+/** The socket, server or child that a handle works for. */
+export const ownerOf = (handle: object): object => (handle as { owner?: object }).owner ?? handle;
+
+export function getActiveHandles(): object[] {
+  return holds(false).map(({ handle }) => ownerOf(handle));
+}
+
+export function getActiveRequests(): object[] {
+  return pendingJobTypes().map((type) => ({ type: CLASS_NAMES[type] ?? type }));
+}
