@@ -67,7 +67,10 @@ function run(file: string, args: unknown[], given: CaptureOptions, callback: Cal
     clearTimeout(timer);
     if (!callback) return;
     const outputs = [stdout(), stderr()] as const;
-    if (!failure && code === 0) return callback(null, ...outputs);
+    if (!failure && code === 0) {
+callback(null, ...outputs);
+return;
+}
     const cmd = [file, ...args].join(' ');
     failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${outputs[1]}`), {
       code: code && code < 0 ? errorName(code) : code,

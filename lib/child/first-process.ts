@@ -3,6 +3,7 @@ import { reapOrphans } from 'native:child';
 import { obeySignals } from 'native:leaving';
 import { SignalWatcher } from 'native:signal_watcher';
 import { setTimeout } from '../loop/timers.ts';
+import { process } from '../process/process.ts';
 import { signalNumber } from './signals.ts';
 
 const RETRY_MILLISECONDS = 20;
@@ -13,6 +14,7 @@ function reap(): void {
 
 export function actAsInit(): void {
   obeySignals(false);
+  process.on('removeListener', () => obeySignals(false));
   Object.assign(new SignalWatcher(), { onSignal: reap }).start(signalNumber('SIGCHLD'));
   reap();
 }

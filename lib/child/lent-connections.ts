@@ -36,9 +36,9 @@ class Loan implements Borrower {
     const onMessage = (reply: Internal): void => {
       if (reply.cmd === topic.answer && reply.key === key && reply.seq === seq) settle(reply);
     };
-    if (!peer.connected) return settle();
     peer.on('internalMessage', onMessage).on('disconnect', settle);
-    peer.send({ cmd: topic.question, key, seq }, undefined, { swallowErrors: true });
+    if (peer.connected) peer.send({ cmd: topic.question, key, seq }, undefined, { swallowErrors: true });
+    else settle();
   }
 }
 

@@ -111,19 +111,27 @@ export class Port {
       for (const task of this.#afterBind.splice(0)) nextTick(task, error);
       this.#socket.emit('error', error);
     };
-    const share = (where: Where): void =>
-      sharing.request?.(this.#socket, where, (result) => {
-        if (typeof result === 'number')
-          return void (this.handle && fail(addressError(result, 'bind', where.address, where.port)));
-        if (this.handle === null) return result.close();
+    const onFound: Found = (error, ip) => {
+      const failure = error ?? (isShared ? undefined : failureOf(() => this.bindNow(ip, portNumber)));
+      if (failure) fail(failure);
+      else if (isShared) this.#share(this.where(ip, portNumber), fail);
+      else this.announce();
+    };
+    if (!hasDescriptor) this.find(address || this.wildcard, onFound);
+    else if (isShared) this.#share(this.where('', 0, fd), fail);
+    else this.announce();
+  }
+
+  #share(where: Where, fail: (error: Error) => void): void {
+    sharing.request?.(this.#socket, where, (result) => {
+      if (typeof result === 'number') {
+        if (this.handle) fail(addressError(result, 'bind', where.address, where.port));
+      } else if (this.handle === null) {
+        result.close();
+      } else {
         this.adopt(result);
         this.announce();
-      });
-    if (hasDescriptor) return isShared ? share(this.where('', 0, fd)) : this.announce();
-    this.find(address || this.wildcard, (error, ip) => {
-      if (!error && isShared) return share(this.where(ip, portNumber));
-      const failure = error ?? failureOf(() => this.bindNow(ip, portNumber));
-      return failure ? fail(failure) : this.announce();
+      }
     });
   }
 
@@ -151,8 +159,8 @@ export class Port {
 
   /** Binds to a free port if the program has not asked for one. */
   onceBound(task: (error?: Error) => void): void {
-    if (this.bound === 'yes') return task();
-    this.#afterBind.push(task);
+    if (this.bound === 'yes') task();
+    else this.#afterBind.push(task);
     if (this.bound === 'no') this.bind({ exclusive: true });
   }
 

@@ -43,5 +43,5 @@ export function validateBlockList(value: unknown, name: string): BlockList {
 }
 
 export function isBlocked(list: BlockList | undefined, ip: string): boolean {
-  return list !== undefined && list.check(ip, ip.includes(':') ? 'ipv6' : 'ipv4');
+  return list?.check(ip, ip.includes(':') ? 'ipv6' : 'ipv4') ?? false;
 }
