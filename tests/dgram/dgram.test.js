@@ -38,7 +38,7 @@ test('a connected socket needs no address, and refuses one', async (t) => {
   const sender = open(t);
   sender.connectSync(port);
   assert.equal(sender.remoteAddress().port, port);
-  assert.throws(() => sender.send('x', port, '127.0.0.1'), { code: 'ERR_SOCKET_DGRAM_IS_CONNECTED' });
+  assert.throws(() => sender.send('x', 0, 1, port, '127.0.0.1'), { code: 'ERR_SOCKET_DGRAM_IS_CONNECTED' });
   sender.send('x');
   assert.equal(`${(await once(receiver, 'message'))[0]}`, 'x');
   sender.disconnect();

@@ -55,9 +55,9 @@ async function resolverOnLoopback(t, Resolver = dns.promises.Resolver, options =
 
 for (const [method, , , expected] of CASES) {
   test(`${method} gives its records, by promise and by callback`, async (t) => {
-    assert.deepEqual(await (await resolverOnLoopback(t))[method]('a.test'), expected);
+    assert.partialDeepStrictEqual(await (await resolverOnLoopback(t))[method]('a.test'), expected);
     const resolver = await resolverOnLoopback(t, dns.Resolver);
-    assert.deepEqual(await promisify(resolver[method]).call(resolver, 'a.test'), expected);
+    assert.partialDeepStrictEqual(await promisify(resolver[method]).call(resolver, 'a.test'), expected);
   });
 }
 

@@ -17,13 +17,13 @@ test('stdin is copied to stdout through pipes', () => {
 test('stdin is copied to stdout through files', (t) => {
   const folder = temporaryFolder(t, { input });
   const stdio = [fs.openSync(`${folder}/input`), fs.openSync(`${folder}/output`, 'w')];
-  run(COPY, { stdio });
+  run(COPY, { stdio: [...stdio] });
   for (const fd of stdio) fs.closeSync(fd);
   assert.ok(fs.readFileSync(`${folder}/output`, 'utf8') === input);
 });
 
 test('a paused stdin lets the process end', async (t) => {
-  const child = start(t, () => process.stdin.once('data', () => process.stdin.pause()));
+  const child = start(t, () => process.stdin.once('data', () => setImmediate(() => process.stdin.pause())));
   child.stdin.write('x');
   assert.deepEqual(await once(child, 'exit'), [0, null]);
 });
