@@ -7,7 +7,9 @@ const count = 40_000;
 async function exchange(child) {
   const send = (id) => child.send({ id, method: 'add', params: [1, 2] });
   for (let id = 1; id <= 100; id++) send(id);
-  await new Promise((done) => child.on('message', ({ id }) => (id === count ? done() : id + 100 <= count && send(id + 100))));
+  await new Promise((done) =>
+    child.on('message', ({ id }) => (id === count ? done() : id + 100 <= count && send(id + 100))),
+  );
   child.disconnect();
   return count;
 }

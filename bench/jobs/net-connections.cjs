@@ -7,7 +7,7 @@ const exchange = () =>
   new Promise((done) => {
     const parts = [];
     const socket = net.connect(server.address().port, '127.0.0.1', () => socket.write('hello'));
-    socket.on("data", (data) => parts.push(data)).on("close", () => done(parts.join("")));
+    socket.on('data', (data) => parts.push(data)).on('close', () => done(parts.join('')));
   });
 
 server.listen(0, '127.0.0.1', () =>

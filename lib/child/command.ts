@@ -2,7 +2,14 @@
 import { load } from 'eddy:library';
 import { environmentPairs } from 'native:child';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
-import { validateBoolean, validateInteger, validateNumber, validateObject, validateString } from '../core/validate.ts';
+import {
+  validateBoolean,
+  validateInt32,
+  validateInteger,
+  validateNumber,
+  validateObject,
+  validateString,
+} from '../core/validate.ts';
 import type { AbortSignal } from '../events/abort.ts';
 import { process } from '../process/process.ts';
 import { warnDeprecated } from '../process/warnings.ts';
@@ -76,9 +83,7 @@ function validateOptions(options: SpawnOptions): void {
     if (options[name] != null) validateBoolean(options[name], `options.${name}`);
   }
   for (const name of ['uid', 'gid'] as const) {
-    const id = options[name];
-    if (id != null && (typeof id !== 'number' || id !== (id | 0)))
-      throw ERR_INVALID_ARG_TYPE(`options.${name}`, 'int32', id);
+    if (options[name] != null) validateInt32(options[name], `options.${name}`);
   }
   const { shell, argv0 } = options;
   if (shell != null && typeof shell !== 'boolean' && typeof shell !== 'string') {

@@ -35,7 +35,8 @@ function capture(stream: Socket | null | undefined, encoding: string | undefined
 
 function run(file: string, args: unknown[], given: CaptureOptions, callback: Callback | undefined): ChildProcess {
   const options = ownOptions(given);
-  const { timeout, maxBuffer = DEFAULT_MAX_BUFFER, killSignal, encoding: name = 'utf8' } = options;
+  const { timeout, maxBuffer = DEFAULT_MAX_BUFFER, killSignal } = options;
+  const name = 'encoding' in options ? options.encoding : 'utf8';
   validateLimits(options);
   const child = spawn(file, args, Object.assign(options, { stdio: undefined, timeout: undefined }));
   let failure: Error | undefined;
@@ -56,7 +57,7 @@ function run(file: string, args: unknown[], given: CaptureOptions, callback: Cal
     kill();
   };
   const timer = timeout ? setTimeout(timeOut, timeout) : undefined;
-  const encoding = isEncoding(name) ? name : undefined;
+  const encoding = name && isEncoding(name) ? name : undefined;
   const [stdout, stderr] = (['stdout', 'stderr'] as const).map((stream) =>
     capture(child[stream], encoding, maxBuffer ?? Infinity, () => kill(ERR_CHILD_PROCESS_STDIO_MAXBUFFER(stream))),
   );
@@ -68,9 +69,9 @@ function run(file: string, args: unknown[], given: CaptureOptions, callback: Cal
     if (!callback) return;
     const outputs = [stdout(), stderr()] as const;
     if (!failure && code === 0) {
-callback(null, ...outputs);
-return;
-}
+      callback(null, ...outputs);
+      return;
+    }
     const cmd = [file, ...args].join(' ');
     failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${outputs[1]}`), {
       code: code && code < 0 ? errorName(code) : code,

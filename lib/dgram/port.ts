@@ -53,6 +53,7 @@ export class Port {
   readonly #socket: EventEmitter;
   readonly #options: SocketOptions;
   #afterBind: ((error?: Error) => void)[] = [];
+  #isClosing = false;
 
   constructor(socket: EventEmitter, options: SocketOptions) {
     this.#socket = socket;
@@ -175,7 +176,9 @@ export class Port {
   /** With no address, to the connected peer. */
   send(payload: Payload, address: string, port: number, callback: Sent | undefined): void {
     if (this.bound !== 'yes') {
-      this.onceBound((error) => (error ? callback?.(error) : this.send(payload, address, port, callback)));
+      this.onceBound((error) =>
+        error ? callback?.(error) : this.send(payload, address, port, this.#isClosing ? undefined : callback),
+      );
     } else if (address === '' || (this.#options.lookup === undefined && ipVersion(address) !== 0)) {
       this.#transmit(payload, address, address, port, callback);
     } else {
@@ -215,6 +218,7 @@ export class Port {
   close(): void {
     const handle = this.open;
     if (this.#afterBind.length > 0) {
+      this.#isClosing = true;
       this.#afterBind.push(() => this.handle && this.close());
       return;
     }

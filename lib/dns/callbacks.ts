@@ -40,7 +40,7 @@ export const queries = defineQueries(
   Resolver,
   (plan) =>
     function (name, ...rest: unknown[]) {
-      const [second, callback] = rest.length > 1 ? rest : [undefined, rest[0]];
+      const [second, callback] = rest.length > 1 || typeof rest[0] === 'string' ? rest : [undefined, rest[0]];
       const work = plan(this, name, second);
       validateFunction(callback, 'callback');
       work(callback as Callback);

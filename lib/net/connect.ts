@@ -111,7 +111,8 @@ class Dial {
   }
 
   #lookUp(): void {
-    const { family, hints, localAddress, lookup, autoSelectFamily } = this.#options;
+    const { family: given, hints, localAddress, lookup, autoSelectFamily } = this.#options;
+    const family = given === 'IPv4' ? 4 : given === 'IPv6' ? 6 : given;
     const isAnyFamily = family !== 4 && family !== 6;
     const query: Record<string, unknown> = { family, hints: hints || (isAnyFamily ? ADDRCONFIG : 0) };
     const wantsAll = isAnyFamily && !localAddress && (autoSelectFamily ?? familySelection.getDefaultAutoSelectFamily());
@@ -161,6 +162,9 @@ class Dial {
       if (this.#isVoid) return;
       if (status === 0) return finishConnecting(socket);
       const error = addressError(status, 'connect', address, port);
+      const { localAddress, localPort } = this.#options;
+      if (localAddress && localPort)
+        Object.assign(error, { localAddress, localPort }).message += ` - Local (${localAddress}:${localPort})`;
       socket.emit('connectionAttemptFailed', address, port, family, error);
       this.#fail(error);
     };

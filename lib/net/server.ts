@@ -116,6 +116,10 @@ export const Server = legacyConstructor(
       return this;
     }
 
+    get _workers(): Borrower[] {
+      return [...(this[kBorrowers] ?? [])];
+    }
+
     get listening(): boolean {
       return Boolean(this._handle);
     }
@@ -128,7 +132,7 @@ export const Server = legacyConstructor(
     }
 
     getConnections(callback: (error: Error | null, count?: number) => void): this {
-      const counts = [...(this[kBorrowers] ?? [])].map(
+      const counts = this._workers.map(
         (borrower) =>
           new Promise<number>((resolve, reject) =>
             borrower.count((error, count = 0) => (error ? reject(error) : resolve(count))),
@@ -219,7 +223,7 @@ function listenAsAsked(server: Server, options: ListenOptions, backlog: number |
     else open(server, where, isExclusive);
   } else if (path && isSocketPath(path)) {
     if (path.startsWith('\0') && (readableAll || writableAll)) {
-      const reason = 'can not set readableAll or writableAll to true when path is abstract unix socket';
+      const reason = 'can not set readableAll or writableAllt to true when path is abstract unix socket';
       throw ERR_INVALID_ARG_VALUE('options', options, reason);
     }
     server._pipeName = path;

@@ -4,6 +4,7 @@ import { descriptorKind } from 'native:descriptor';
 import { guardStream } from 'native:leaving';
 import { nextTick } from '../loop/ticks.ts';
 import { holdInput, Socket } from '../net/socket.ts';
+import { process } from '../process/process.ts';
 import { Readable } from '../stream/readable.ts';
 
 function stopWhilePaused(socket: Socket): Socket {
@@ -11,7 +12,7 @@ function stopWhilePaused(socket: Socket): Socket {
 }
 
 function open(): Readable {
-  switch (descriptorKind(0)) {
+  switch (process.channel?.fd === 0 ? 'IPC' : descriptorKind(0)) {
     case 'TTY':
       return stopWhilePaused(new (load('tty/streams').ReadStream)(0));
     case 'PIPE':

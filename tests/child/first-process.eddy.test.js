@@ -10,7 +10,9 @@ const isAllowed = spawnSync('unshare', [...NAMESPACE, 'true']).status === 0;
 const options = { skip: needs('unshare').skip || (!isAllowed && 'the system refuses a process namespace') };
 
 function runAsFirst(t, main) {
-  const outer = spawn('unshare', [...NAMESPACE, process.execPath, '-e', `(${main})()`], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const outer = spawn('unshare', [...NAMESPACE, process.execPath, '-e', `(${main})()`], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   t.after(() => outer.kill('SIGKILL'));
   return outer;
 }

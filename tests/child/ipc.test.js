@@ -5,7 +5,8 @@ const net = require('node:net');
 const { test } = require('node:test');
 const { readAll, serve, start } = require('../net/support.js');
 
-const fork = (t, main, serialization) => start(t, main, [], { stdio: ['ignore', 'inherit', 'inherit', 'ipc'], serialization });
+const fork = (t, main, serialization) =>
+  start(t, main, [], { stdio: ['ignore', 'inherit', 'inherit', 'ipc'], serialization });
 const echo = () => process.on('message', (message) => process.send(message));
 
 test('JSON messages of any size come back in order, and disconnecting lets the child end', async (t) => {
@@ -40,7 +41,11 @@ test('a connection goes to the child, and its server still counts it', async (t)
 });
 
 test('a server goes to the child', async (t) => {
-  const child = fork(t, () => process.on('message', (_, server) => process.send('ready', () => server.on('connection', (socket) => socket.end('child')))));
+  const child = fork(t, () =>
+    process.on('message', (_, server) =>
+      process.send('ready', () => server.on('connection', (socket) => socket.end('child'))),
+    ),
+  );
   const { server, port } = await serve(t);
   child.send('server', server);
   await once(child, 'message');

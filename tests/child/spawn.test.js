@@ -12,7 +12,11 @@ test('arguments, environment, folder and extra pipes reach the child', async (t)
   const script = 'echo "$1 $WORD $PWD" >&3; cat; exit 3';
   const child = spawn('sh', ['-c', script, 'sh', 'a b;$é'], { cwd, env: { WORD: 'w' }, stdio: Array(4).fill('pipe') });
   child.stdin.end('input');
-  const [extra, output, ending] = await Promise.all([readAll(child.stdio[3]), readAll(child.stdout), once(child, 'close')]);
+  const [extra, output, ending] = await Promise.all([
+    readAll(child.stdio[3]),
+    readAll(child.stdout),
+    once(child, 'close'),
+  ]);
   assert.deepEqual([extra, output, ending], [`a b;$é w ${cwd}\n`, 'input', [3, null]]);
 });
 
@@ -51,8 +55,15 @@ test('kill, a timeout and a signal each end the child', async () => {
 });
 
 test('exec reports a failure with its output, and stops at maxBuffer', async () => {
-  await assert.rejects(promisify(exec)('echo out; echo err >&2; exit 2'), { code: 2, stdout: 'out\n', stderr: 'err\n' });
-  await assert.rejects(promisify(exec)('echo 123456', { maxBuffer: 3 }), { code: 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', stdout: '123' });
+  await assert.rejects(promisify(exec)('echo out; echo err >&2; exit 2'), {
+    code: 2,
+    stdout: 'out\n',
+    stderr: 'err\n',
+  });
+  await assert.rejects(promisify(exec)('echo 123456', { maxBuffer: 3 }), {
+    code: 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER',
+    stdout: '123',
+  });
 });
 
 test('the sync forms pass large input, and report limits and failures', () => {

@@ -19,15 +19,29 @@ const CASES = [
   ['resolvePtr', 12, name('host.test'), ['host.test']],
   ['resolveMx', 15, [...u16(5), ...name('mail.test')], [{ exchange: 'mail.test', priority: 5, type: 'MX' }]],
   ['resolveTxt', 16, [...text('a'), ...text('bc')], [['a', 'bc']]],
-  ['resolveSrv', 33, [...[1, 2, 3].flatMap(u16), ...name('s.test')], [{ name: 's.test', port: 3, priority: 1, weight: 2, type: 'SRV' }]],
-  ['resolveCaa', 257, [0, ...text('issue'), ...Buffer.from('ca.test')], [{ critical: 0, issue: 'ca.test', type: 'CAA' }]],
+  [
+    'resolveSrv',
+    33,
+    [...[1, 2, 3].flatMap(u16), ...name('s.test')],
+    [{ name: 's.test', port: 3, priority: 1, weight: 2, type: 'SRV' }],
+  ],
+  [
+    'resolveCaa',
+    257,
+    [0, ...text('issue'), ...Buffer.from('ca.test')],
+    [{ critical: 0, issue: 'ca.test', type: 'CAA' }],
+  ],
   ['resolveTlsa', 52, [3, 1, 1, 9], [{ certUsage: 3, selector: 1, match: 1, data: Uint8Array.of(9).buffer }]],
   [
-    'resolveNaptr', 35, [...u16(1), ...u16(2), ...['s', 'SIP', ''].flatMap(text), ...name('r.test')],
+    'resolveNaptr',
+    35,
+    [...u16(1), ...u16(2), ...['s', 'SIP', ''].flatMap(text), ...name('r.test')],
     [{ flags: 's', service: 'SIP', regexp: '', replacement: 'r.test', order: 1, preference: 2 }],
   ],
   [
-    'resolveSoa', 6, [...name('ns.test'), ...name('me.test'), ...[1, 2, 3, 4, 5].flatMap(u32)],
+    'resolveSoa',
+    6,
+    [...name('ns.test'), ...name('me.test'), ...[1, 2, 3, 4, 5].flatMap(u32)],
     { nsname: 'ns.test', hostmaster: 'me.test', serial: 1, refresh: 2, retry: 3, expire: 4, minttl: 5 },
   ],
 ];
@@ -39,7 +53,10 @@ function reply(query) {
   const label = query.toString('latin1', 13, 13 + query[12]);
   if (label === 'silent') return undefined;
   const data = CASES.find(([, code]) => code === type)[2];
-  const answer = label === 'missing' || label === 'empty' ? [] : [0xc0, 12, ...u16(type), 0, 1, ...u32(60), ...u16(data.length), ...data];
+  const answer =
+    label === 'missing' || label === 'empty'
+      ? []
+      : [0xc0, 12, ...u16(type), 0, 1, ...u32(60), ...u16(data.length), ...data];
   const header = [query[0], query[1], 0x81, label === 'missing' ? 0x83 : 0x80, 0, 1, 0, answer.length && 1, 0, 0, 0, 0];
   return Buffer.from([...header, ...query.subarray(12, end), ...answer]);
 }
@@ -70,7 +87,11 @@ test('addresses come with their TTL when asked, and a reverse query gives names'
 test('failures carry their code', async (t) => {
   const resolver = await resolverOnLoopback(t);
   await assert.rejects(resolver.resolve4('missing.test'), { message: 'queryA ENOTFOUND missing.test' });
-  await assert.rejects(resolver.resolveMx('empty.test'), { code: 'ENODATA', syscall: 'queryMx', hostname: 'empty.test' });
+  await assert.rejects(resolver.resolveMx('empty.test'), {
+    code: 'ENODATA',
+    syscall: 'queryMx',
+    hostname: 'empty.test',
+  });
   const waiting = resolver.resolve4('silent.test');
   resolver.cancel();
   await assert.rejects(waiting, { code: 'ECANCELLED' });

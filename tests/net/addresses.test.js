@@ -32,7 +32,12 @@ test('a clone of a BlockList shares its rules', () => {
 });
 
 test('SocketAddress parses and checks', () => {
-  assert.deepEqual(SocketAddress.parse('[1:0::]:81').toJSON(), { address: '1::', port: 81, family: 'ipv6', flowlabel: 0 });
+  assert.deepEqual(SocketAddress.parse('[1:0::]:81').toJSON(), {
+    address: '1::',
+    port: 81,
+    family: 'ipv6',
+    flowlabel: 0,
+  });
   assert.equal(SocketAddress.parse('example.test:81'), undefined);
   assert.throws(() => new SocketAddress({ address: '::1' }), { code: 'ERR_INVALID_ADDRESS' });
 });

@@ -52,7 +52,12 @@ test('a server listens on a socket that was bound before', async (t) => {
 });
 
 test('diagnostics channels hear of listening and of both ends of a connection', async (t) => {
-  const names = ['tracing:net.server.listen:asyncStart', 'tracing:net.server.listen:asyncEnd', 'net.client.socket', 'net.server.socket'];
+  const names = [
+    'tracing:net.server.listen:asyncStart',
+    'tracing:net.server.listen:asyncEnd',
+    'net.client.socket',
+    'net.server.socket',
+  ];
   const heard = [];
   const note = (_message, name) => heard.push(name);
   for (const name of names) channels.subscribe(name, note);

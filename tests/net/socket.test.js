@@ -106,7 +106,11 @@ test('events run in the async context of the call that connected', async (t) => 
 const lookupOf =
   (...addresses) =>
   (_host, _options, done) =>
-    setImmediate(done, null, addresses.map((address) => ({ address, family: 4 })));
+    setImmediate(
+      done,
+      null,
+      addresses.map((address) => ({ address, family: 4 })),
+    );
 
 test("a name's addresses are tried in turn", async (t) => {
   const { port } = await serve(t, (socket) => socket.end());
@@ -122,5 +126,8 @@ test('when every address fails, the error holds each failure', async (t) => {
   const socket = net.connect({ port, host: 'two.test', blockList, lookup: lookupOf('127.0.0.2', '127.0.0.1') });
   const [error] = await once(socket, 'error');
   assert.ok(error instanceof AggregateError);
-  assert.deepEqual([error.code, ...error.errors.map(({ code }) => code)], ['ECONNREFUSED', 'ECONNREFUSED', 'ERR_IP_BLOCKED']);
+  assert.deepEqual(
+    [error.code, ...error.errors.map(({ code }) => code)],
+    ['ECONNREFUSED', 'ECONNREFUSED', 'ERR_IP_BLOCKED'],
+  );
 });

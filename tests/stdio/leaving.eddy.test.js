@@ -19,7 +19,10 @@ function flood(t, stream, ending) {
 const expected = Array.from({ length: LINES }, (_, i) => `${i} is the number of this line\n`).join('');
 
 for (const stream of ['stdout', 'stderr']) {
-  for (const [ending, code] of [['process.exit(3)', 3], ['throw new Error("broken")', 1]]) {
+  for (const [ending, code] of [
+    ['process.exit(3)', 3],
+    ['throw new Error("broken")', 1],
+  ]) {
     test(`all of ${stream} reaches a late reader after ${ending}`, async (t) => {
       const child = await flood(t, stream, ending);
       const [output, [status]] = await Promise.all([readAll(child[stream]), once(child, 'exit')]);

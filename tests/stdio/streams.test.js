@@ -43,12 +43,27 @@ test('a terminal has a size, raw mode and resize events', needs('script', 'stty'
   const folder = temporaryFolder(t, { 'main.js': `(${main})()` });
   const command = '"$RUNTIME" main.js; stty -a';
   const env = { ...process.env, RUNTIME: process.execPath };
-  const { stdout } = spawnSync('script', ['-qec', command, '/dev/null'], { cwd: folder, env, encoding: 'utf8', timeout: 60_000 });
+  const { stdout } = spawnSync('script', ['-qec', command, '/dev/null'], {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+    timeout: 60_000,
+  });
   assert.match(stdout, /\[true,true,true,97\]/);
   assert.match(stdout, / icanon/, 'raw mode ends with the process');
 });
 
 test('the environment tells the colour depth', () => {
-  const environments = [{}, { TERM: 'xterm' }, { TERM: 'xterm-256color' }, { COLORTERM: 'truecolor' }, { TERM: 'xterm', NO_COLOR: '1' }, { FORCE_COLOR: '2' }];
-  assert.deepEqual(environments.map((env) => WriteStream.prototype.getColorDepth(env)), [1, 4, 8, 24, 1, 8]);
+  const environments = [
+    {},
+    { TERM: 'xterm' },
+    { TERM: 'xterm-256color' },
+    { COLORTERM: 'truecolor' },
+    { TERM: 'xterm', NO_COLOR: '1' },
+    { FORCE_COLOR: '2' },
+  ];
+  assert.deepEqual(
+    environments.map((env) => WriteStream.prototype.getColorDepth(env)),
+    [1, 4, 8, 24, 1, 8],
+  );
 });
