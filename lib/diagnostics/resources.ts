@@ -1,4 +1,5 @@
 // What is keeping the loop alive, in the forms that `process` gives.
+import { load } from 'eddy:library';
 import { holds, pendingJobTypes } from 'native:holds';
 import { kRefedImmediates, kRefedTimers, schedule } from 'native:loop';
 
@@ -30,11 +31,8 @@ export function getActiveResourcesInfo(): string[] {
   ];
 }
 
-/** The socket, server or child that a handle works for. */
-export const ownerOf = (handle: object): object => (handle as { owner?: object }).owner ?? handle;
-
 export function getActiveHandles(): object[] {
-  return holds(false).map(({ handle }) => ownerOf(handle));
+  return holds(false).map(({ handle }) => load('net/socket').ownerOf(handle) ?? handle);
 }
 
 export function getActiveRequests(): object[] {

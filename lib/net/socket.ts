@@ -9,6 +9,9 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } from '.
 import { adoptShape } from '../core/legacy.ts';
 import { validateFunction, validateInt32, validateNumber } from '../core/validate.ts';
 import type { AbortSignal } from '../events/abort.ts';
+import type { EventName, Listener } from '../events/emitter.ts';
+import type { OutgoingMessage } from '../http/outgoing.ts';
+import type { MessageReader } from '../http/reader.ts';
 import { callError, checked, EBADF, ECANCELED, ENOTCONN } from '../io/errors.ts';
 import { sizeOfChunks, type Written, writeChunk, writeChunks } from '../io/stream-handle.ts';
 import { nextTick } from '../loop/ticks.ts';
@@ -55,6 +58,14 @@ export interface SocketOptions {
   manualStart?: boolean;
 }
 
+/** Takes a socket's input straight from its handle, as HTTP's parser does. */
+export interface Diversion {
+  readFrom(stream: ByteStream): boolean;
+  leaveStream(): void;
+  /** From now on the input comes as 'data' events. */
+  onInputReclaimed(): void;
+}
+
 /** What few sockets have. */
 interface Extras {
   keepAlive?: KeepAlive;
@@ -69,6 +80,7 @@ interface Extras {
 export const kConnected = Symbol('connected');
 export const kExtras = Symbol('extras');
 const kFlags = Symbol('flags');
+const kDiversion = Symbol('diversion');
 const kDone = Symbol('done');
 const kIdle = Symbol('idle');
 const kBytesRead = Symbol('bytesRead');
@@ -135,6 +147,7 @@ function initialize(self: Socket, stream: DuplexOptions): void {
   self.server = null;
   self._server = null;
   self[kFlags] = 0;
+  self[kDiversion] = undefined;
   self[kDone] = undefined;
   self[kIdle] = undefined;
   self[kBytesRead] = 0;
@@ -157,7 +170,10 @@ class SocketShape extends Duplex {
   declare _sockname: AddressInfo | null;
   declare timeout?: number;
   declare autoSelectFamilyAttemptedAddresses?: string[];
+  declare parser?: MessageReader | null;
+  declare _httpMessage?: OutgoingMessage | null;
   declare [kFlags]: number;
+  declare [kDiversion]: Diversion | undefined;
   /** The callback of the write or shutdown that the handle is still busy with. */
   declare [kDone]: Done | undefined;
   declare [kIdle]: IdleTimeout | undefined;
@@ -317,13 +333,23 @@ class SocketShape extends Duplex {
   }
 
   override pause(): this {
-    if (this[kExtras]?.onread) stopInput(this);
+    if (this[kDiversion] || this[kExtras]?.onread) stopInput(this);
     return super.pause();
   }
 
   override resume(): this {
-    if (this[kExtras]?.onread) startInput(this);
+    if (this[kDiversion] || this[kExtras]?.onread) startInput(this);
     return super.resume();
+  }
+
+  override on(name: EventName, listener: Listener): this {
+    if (name === 'data' || name === 'readable') reclaimInput(this);
+    return super.on(name, listener);
+  }
+
+  override prependListener(name: EventName, listener: Listener): this {
+    if (name === 'data' || name === 'readable') reclaimInput(this);
+    return super.prependListener(name, listener);
   }
 
   override _read(): void {
@@ -394,6 +420,7 @@ class SocketShape extends Duplex {
 }
 
 Object.assign(SocketShape.prototype, {
+  addListener: SocketShape.prototype.on,
   _parent: null,
   _host: null,
   _hadError: false,
@@ -436,6 +463,8 @@ export function acceptSocket(server: Server, handle: SocketHandle): Socket {
   return socket;
 }
 
+export const ownerOf = (handle: object): Socket | undefined => (handle as OwnedHandle)[kOwner];
+
 /** The socket no longer counts among its server's connections. */
 export function leaveServer(socket: Socket): void {
   const server = socket._server;
@@ -454,6 +483,7 @@ export function setHandle(socket: Socket, handle: OwnedHandle | null): SocketHan
   if (handle === null) return former;
   handle[kOwner] = socket;
   if (socket[kFlags] & UNREFED) handle.unref();
+  applyDiversion(socket);
   if (socket[kFlags] & WANTS_INPUT) startInput(socket);
   return former;
 }
@@ -466,7 +496,11 @@ export function finishConnecting(socket: Socket): void {
   if (extras?.keepAlive?.[0]) tcp?.setKeepAlive(...extras.keepAlive);
   if (extras?.typeOfService !== undefined) tcp?.setTypeOfService(extras.typeOfService);
   socket.connecting = false;
+  const diversion = socket[kDiversion];
+  socket[kDiversion] = undefined; // The hook may put another layer over the handle.
   socket[kConnected]();
+  socket[kDiversion] = diversion;
+  applyDiversion(socket);
   if (socket[kFlags] & WANTS_INPUT) startInput(socket);
   socket.emit('connect');
   socket.emit('ready');
@@ -481,6 +515,37 @@ export function reopen(socket: Socket): void {
   socket[kFlags] &= ~SHUTTING_DOWN;
   socket._peername = socket._sockname = null;
   socket[kBytesRead] = socket[kBytesWritten] = 0;
+}
+
+/** False if the input is not native, or if some of it is wanted or already held here. */
+export function divertInput(socket: Socket, diversion: Diversion): boolean {
+  if (!(socket._handle instanceof ByteStream) || socket[kFlags] === undefined || socket[kDiversion]) return false;
+  const isRead = socket.listenerCount('data') + socket.listenerCount('readable') > 0 || socket[kExtras]?.onread;
+  if (isRead || socket.readableLength > 0) return false;
+  socket[kDiversion] = diversion;
+  applyDiversion(socket);
+  if (!socket.isPaused()) socket.resume();
+  return true;
+}
+
+export function restoreInput(socket: Socket, diversion: Diversion): void {
+  if (socket[kDiversion] !== diversion) return;
+  socket[kDiversion] = undefined;
+  diversion.leaveStream();
+}
+
+function reclaimInput(socket: Socket): void {
+  const diversion = socket[kDiversion];
+  if (diversion === undefined) return;
+  restoreInput(socket, diversion);
+  diversion.onInputReclaimed();
+}
+
+function applyDiversion(socket: Socket): void {
+  const { _handle: handle, [kDiversion]: diversion } = socket;
+  if (diversion === undefined || socket.connecting) return;
+  diversion.leaveStream();
+  if (!handle || !isOpen(handle) || !diversion.readFrom(handle)) reclaimInput(socket);
 }
 
 function startInput(socket: Socket): void {

@@ -145,9 +145,12 @@ export class ELDHistogram extends Histogram {
   }
 }
 
-defineCloneable(Histogram, 'perf/histogram', { pack: valuesOf, unpack: (values) => new Histogram(values) });
+defineCloneable(Histogram, 'perf/histogram', {
+  pack: (each) => valuesOf(each),
+  unpack: (values) => new Histogram(values),
+});
 defineCloneable(RecordableHistogram, 'perf/histogram', {
-  pack: valuesOf,
+  pack: (each) => valuesOf(each),
   unpack: (values) => new RecordableHistogram(values),
 });
 

@@ -59,6 +59,6 @@ hooks.onCollections = (collections) => {
 export function setRecording(type: string, wanted: boolean): void {
   if (type === 'gc') watchCollections(wanted);
   for (const [name, listener] of Object.entries(LISTENERS[type] ?? {})) {
-    channel(name)[wanted ? 'subscribe' : 'unsubscribe'](listener as Subscriber);
+    channel(name)[wanted ? 'subscribe' : 'unsubscribe'](listener as unknown as Subscriber);
   }
 }

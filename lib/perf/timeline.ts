@@ -23,7 +23,7 @@ export function addSink(type: string, sink: Sink): boolean {
 /** Returns whether the type has just lost its last observer. */
 export function removeSink(type: string, sink: Sink): boolean {
   const set = sinks.get(type);
-  return set !== undefined && set.delete(sink) && set.size === 0 && sinks.delete(type);
+  return set?.delete(sink) === true && set.size === 0 && sinks.delete(type);
 }
 
 export function publishEntry(entry: PerformanceEntry): void {

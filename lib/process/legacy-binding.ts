@@ -5,6 +5,7 @@ import { ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
 import { warnPendingDeprecation } from './warnings.ts';
 
 const bindings = new Map<string, () => object>([
+  ['http_parser', () => ({ ...load('http/public-parser'), methods: load('http/methods').METHODS })],
   ['util', () => ({ ...load('util/types') })],
   [
     'uv',

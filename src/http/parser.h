@@ -85,9 +85,8 @@ class Parser : private llhttp_t {
   const Fields& trailers() const { return trailers_; }
   const ParseError& error() const { return error_; }
 
-  // Just after kHead: the message has no body, so kComplete comes next.
-  bool isCompleteNext() const { return hasComplete_ && !hasBody_; }
-  bool isInHead() const { return stage_ == Stage::kHead; }
+  // Just after kHead: kComplete comes next, with no body and no trailers.
+  bool isEmptyMessage() const { return hasComplete_ && !hasBody_ && text_.size() == headEnd_; }
   bool isBetweenMessages() const { return stage_ == Stage::kBetween && !hasComplete_; }
 
  private:

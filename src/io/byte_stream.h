@@ -74,7 +74,11 @@ class ByteStream : public Handle {
   uint64_t idleTime();
 
   // Null gives the events back to the wrapper.
-  void setReader(StreamReader* reader) { reader_ = reader; }
+  // A reader that another replaces is told to forget the stream.
+  void setReader(StreamReader* reader) {
+    if (StreamReader* former = std::exchange(reader_, reader); former && reader && former != reader)
+      former->onStreamClosing();
+  }
   void setWriter(StreamWriter* writer) { writer_ = writer; }
   StreamReader* reader() const { return reader_; }
 

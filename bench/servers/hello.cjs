@@ -1,0 +1,6 @@
+require('./listen.cjs')(
+  require('node:http').createServer((req, res) => {
+    res.writeHead(200, { 'Content-Type': 'text/plain', 'Content-Length': 12 });
+    res.end('Hello World!');
+  }),
+);

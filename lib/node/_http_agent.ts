@@ -1,0 +1,3 @@
+import { Agent, globalAgents } from '../http/agent.ts';
+
+export default { Agent, globalAgent: globalAgents.http };

@@ -1,0 +1,3 @@
+import { ClientRequest } from '../http/client.ts';
+
+export default { ClientRequest };

@@ -1,0 +1,3 @@
+import { IncomingMessage } from '../http/incoming.ts';
+
+export default { IncomingMessage };
