@@ -64,7 +64,7 @@ function compileOrDetect(source: string, filename: string, format: string | unde
     const { isModuleAfterAll, showsModuleSyntax } = load('modules/detect');
     if (format === undefined && settings.detectsModules && isModuleAfterAll(error, source)) return undefined;
     if (showsModuleSyntax(error)) load('modules/esm/hints').warnOfModuleSyntax(filename);
-    throw error;
+    throw load('process/source-place').withPlace(error);
   }
 }
 

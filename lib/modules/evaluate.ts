@@ -44,7 +44,7 @@ function compileOrDetect<T>(source: string, format: string | undefined, compile:
     if (format === undefined && settings.detectsModules && load('modules/detect').isModuleAfterAll(error, source)) {
       return undefined;
     }
-    throw error;
+    throw load('process/source-place').withPlace(error);
   }
 }
 

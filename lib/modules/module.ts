@@ -16,6 +16,8 @@ interface State {
   isExecuting: boolean;
   /** `import` has put it in the cache, to be run later. */
   isReserved: boolean;
+  /** `module.exports` as the module left it, which is what `import` gives. */
+  finalExports?: { value: unknown };
   /** These come from hooks, or from `import`. */
   url: string | undefined;
   format: string | undefined;

@@ -59,6 +59,7 @@ function run(module: Module, filename: string, parent: Module | null | undefined
   try {
     module.load(filename);
     succeeded = true;
+    state.finalExports = { value: module.exports };
   } finally {
     state.isExecuting = false;
     if (!succeeded) {

@@ -2,7 +2,6 @@ import { load } from 'eddy:library';
 import { hasOption } from 'native:engine';
 import { answerImports, hooks as importHooks } from 'native:module_record';
 import { hooks as resolverHooks } from 'native:module_resolver';
-import { hooks as originHooks } from 'native:origin';
 import { defineLazy } from '../core/properties.ts';
 import { onStart } from '../core/startup.ts';
 import { validateString } from '../core/validate.ts';
@@ -55,13 +54,7 @@ Object.defineProperty(process, 'sourceMapsEnabled', {
 });
 defineLazy(process, { allowedNodeEnvironmentFlags: () => load('cli/allowed-flags').allowedFlags });
 
-const warned = new Set<string>();
-
-resolverHooks.onDeprecatedResolution = (message, code) => {
-  if (!warned.has(message)) emitWarning(message, 'DeprecationWarning', code);
-  warned.add(message);
-};
-originHooks.showPlace = (error, place) => load('process/source-place').showPlace(error as Error, place);
+resolverHooks.onDeprecatedResolution = (message, code) => emitWarning(message, 'DeprecationWarning', code);
 importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, importer, sandbox) =>
   importer !== undefined || (typeof referrer !== 'string' && sandbox !== undefined)
     ? load('vm/importers').importFor((importer ?? sandbox) as WeakKey, specifier, attributes, wantsSource)
@@ -70,6 +63,8 @@ importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, i
 onStart(() => {
   readSettings(process.env);
   _initPaths();
+  if (!settings.requiresModules) process.features.require_module = false;
+  if (!settings.stripsTypes) Object.assign(process.features, { typescript: false });
   answerImports();
   if (hasOption('--report-files')) load('cli/watched').reportFiles();
   if (hasOption('--disable-proto')) load('cli/disable-proto').disableProto();

@@ -1,5 +1,6 @@
 // Shows the line of source that an error points at.
 import { load } from 'eddy:library';
+import { originOf } from 'native:uncaught';
 import { settings } from '../modules/settings.ts';
 import type { SourcePlace } from './uncaught.ts';
 
@@ -31,4 +32,10 @@ export function putAboveStack(error: Error, text: string): void {
 
 export function showPlace(error: Error, place: SourcePlace): void {
   putAboveStack(error, describePlace(place));
+}
+
+/** For what compiling threw. Returns it. */
+export function withPlace(error: unknown): unknown {
+  showPlace(error as Error, originOf(error));
+  return error;
 }

@@ -170,7 +170,8 @@ export class Module {
     const { statusName: status, identifier, context } = recordOf(this);
     const { name } = this.constructor;
     if (depth !== null && depth < 0) return `[${name}]`;
-    return `${name} ${inspect({ status, identifier, context }, { ...options, customInspect: false, breakLength: 0, compact: 1 })}`;
+    const shown = Object.setPrototypeOf({ status, identifier, context }, Object.getPrototypeOf(this));
+    return inspect(shown, { ...options, customInspect: false });
   }
 }
 

@@ -1,5 +1,6 @@
+import { load } from 'eddy:library';
 import { isContext } from 'native:context';
-import { compileFunction as compileNatively, ScriptRecord } from 'native:script';
+import { compileFunction as compileNatively, hooks, ScriptRecord } from 'native:script';
 import { Buffer } from '../buffer/buffer.ts';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import {
@@ -64,6 +65,16 @@ export function readLimits(options: RunOptions): { timeout: number | undefined; 
   return { timeout, breakOnSigint };
 }
 
+hooks.showPlace = (error, place) => load('process/source-place').showPlace(error as Error, place);
+
+function showingPlace<T>(compile: () => T): T {
+  try {
+    return compile();
+  } catch (error) {
+    throw load('process/source-place').withPlace(error);
+  }
+}
+
 function describeCache(target: object, wasRejected: boolean | undefined, produced: ArrayBuffer | undefined): void {
   if (wasRejected !== undefined) Object.assign(target, { cachedDataRejected: wasRejected });
   else if (produced?.byteLength) Object.assign(target, { cachedData: Buffer.from(produced), cachedDataProduced: true });
@@ -94,7 +105,8 @@ export class Script {
     const options = typeof given === 'string' ? { filename: given } : given;
     validateObject(options, 'options');
     const origin = readOrigin(options, 'evalmachine.<anonymous>');
-    const wasRejected = this.#record.compile(`${code}`, origin, sandbox);
+    const source = `${code}`;
+    const wasRejected = showingPlace(() => this.#record.compile(source, origin, sandbox));
     describeCache(this, wasRejected, options.produceCachedData ? this.#record.cachedData() : undefined);
     this.sourceMapURL = this.#record.sourceMapUrl();
     setImporter(origin.importer, options.importModuleDynamically, this);
@@ -161,14 +173,13 @@ export function compileFunction(
   }
   validateArray(contextExtensions, 'options.contextExtensions');
   for (const [i, scope] of contextExtensions.entries()) validateObject(scope, `options.contextExtensions[${i}]`);
-  const { body, wasRejected, cachedData } = compileNatively(
+  const { body, wasRejected, cachedData } = showingPlace(() => compileNatively(
     code,
     origin,
     parameters,
     contextExtensions,
     sandbox,
-    produceCachedData,
-  );
+    produceCachedData));
   describeCache(body, wasRejected, cachedData);
   setImporter(origin.importer, options.importModuleDynamically, body);
   return body;

@@ -41,12 +41,11 @@ Result<Js<"(...args: unknown[]) => unknown">> compileCommonJs(Realm& realm, v8::
   v8::ScriptCompiler::Source source(text, vm::Origin{filename}.toV8(realm.isolate()), lookup.code);
   std::array parameters{realm.name<"exports">(), realm.name<"require">(), realm.name<"module">(),
                         realm.name<"__filename">(), realm.name<"__dirname">()};
-  v8::TryCatch caught(realm.isolate());
   v8::Local<v8::Function> body;
   if (!v8::ScriptCompiler::CompileFunction(realm.context(), &source, parameters.size(), parameters.data(), 0, nullptr,
                                            lookup.mode())
            .ToLocal(&body)) {
-    return vm::rethrowWithPlace(realm, caught);
+    return alreadyThrown();
   }
   cache.track(lookup, body);
   return body;

@@ -231,7 +231,11 @@ v8::MaybeLocal<v8::Promise> importInPhase(Context context, v8::Local<v8::Data> h
   const Value promise =
       Import::callHook(Realm::of(isolate), specifier, toAttributes(isolate, attributes, 2),
                        phase == v8::ModuleImportPhase::kSource, referrer, importer, vm::sandboxOf(context));
-  return !promise.IsEmpty() && promise->IsPromise() ? promise.As<v8::Promise>() : v8::MaybeLocal<v8::Promise>();
+  if (promise.IsEmpty() || !promise->IsPromise()) return {};
+  if (context == Realm::of(isolate).context()) return promise.As<v8::Promise>();
+  v8::Local<v8::Promise::Resolver> own;  // Code gets a promise of its own context.
+  if (!v8::Promise::Resolver::New(context).ToLocal(&own) || own->Resolve(context, promise).IsNothing()) return {};
+  return own->GetPromise();
 }
 
 void answerImports(Realm& realm) {

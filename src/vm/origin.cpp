@@ -1,15 +1,8 @@
 #include "vm/origin.h"
 
-#include "engine/bind.h"
-#include "loop/source_place.h"
-
 namespace eddy::vm {
-namespace {
 
 using Compiler = v8::ScriptCompiler;
-using ShowPlace = bind::Callback<"showPlace(error, place)", void(Value, SourcePlace)>;
-
-}  // namespace
 
 v8::ScriptOrigin Origin::toV8(v8::Isolate* isolate, bool isModule) const {
   v8::Local<v8::PrimitiveArray> hostOptions;
@@ -40,17 +33,5 @@ OwnedBytes toBytes(Compiler::CachedData* data) {
   if (data && bytes.resize(data->length)) std::copy_n(data->data, data->length, bytes.data());
   return bytes;
 }
-
-Failure rethrowWithPlace(Realm& realm, v8::TryCatch& caught) {
-  if (!caught.HasCaught() || caught.HasTerminated()) return alreadyThrown();
-  if (const Value error = caught.Exception(); error->IsObject() && !caught.Message().IsEmpty()) {
-    const v8::TryCatch ignored(realm.isolate());
-    ShowPlace::callHook(realm, error, placeOf(realm, caught.Message()));
-  }
-  caught.ReThrow();
-  return alreadyThrown();
-}
-
-EDDY_MODULE(origin, ShowPlace::hook());
 
 }  // namespace eddy::vm

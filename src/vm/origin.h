@@ -1,4 +1,4 @@
-// What scripts, functions and modules share: where their source came from, and how they fail.
+// What scripts, functions and modules share: where their source came from.
 #pragma once
 
 #include <memory>
@@ -27,8 +27,5 @@ struct Origin {
 std::optional<bool> wasRejected(const v8::ScriptCompiler::Source& source);
 // Frees `data`, which may be null.
 OwnedBytes toBytes(v8::ScriptCompiler::CachedData* data);
-
-// Throws again what `caught` holds, with the line at fault at the top of its stack.
-Failure rethrowWithPlace(Realm& realm, v8::TryCatch& caught);
 
 }  // namespace eddy::vm

@@ -1,4 +1,5 @@
 #include "engine/bind.h"
+#include "loop/source_place.h"
 #include "vm/context.h"
 #include "vm/origin.h"
 #include "vm/watchdog.h"
@@ -7,6 +8,18 @@ namespace eddy::vm {
 namespace {
 
 using Compiler = v8::ScriptCompiler;
+
+using ShowPlace = bind::Callback<"showPlace(error, place)", void(Value, SourcePlace)>;
+
+// Throws again what `caught` holds, with the line at fault at the top of its stack.
+void rethrowWithPlace(Realm& realm, v8::TryCatch& caught) {
+  if (!caught.HasCaught() || caught.HasTerminated()) return;
+  if (const Value error = caught.Exception(); error->IsObject() && !caught.Message().IsEmpty()) {
+    const v8::TryCatch ignored(realm.isolate());
+    ShowPlace::callHook(realm, error, placeOf(realm, caught.Message()));
+  }
+  caught.ReThrow();
+}
 
 // The script lies in a field of the wrapper, where the collector sees through it.
 class ScriptRecord final : public NativeObject {
@@ -20,10 +33,9 @@ class ScriptRecord final : public NativeObject {
     EDDY_TRY(context);
     const v8::Context::Scope inside(*context);
     Compiler::Source source(text, origin.toV8(isolate()), origin.takeCachedData());
-    v8::TryCatch caught(isolate());
     v8::Local<v8::UnboundScript> script;
     if (!Compiler::CompileUnboundScript(isolate(), &source, origin.mode()).ToLocal(&script)) {
-      return rethrowWithPlace(realm(), caught);
+      return alreadyThrown();
     }
     wrapper()->SetInternalField(kFrameField, script);
     isCompiled_ = true;
@@ -76,12 +88,11 @@ Result<CompiledFunction> compileFunction(Realm& realm, v8::Local<v8::String> tex
   EDDY_TRY(context);
   const v8::Context::Scope inside(*context);
   Compiler::Source source(text, origin.toV8(realm.isolate()), origin.takeCachedData());
-  v8::TryCatch caught(realm.isolate());
   v8::Local<v8::Function> body;
   if (!Compiler::CompileFunction(*context, &source, parameters.size(), parameters.data(), scopes.size(), scopes.data(),
                                  origin.mode())
            .ToLocal(&body)) {
-    if (caught.HasCaught()) return rethrowWithPlace(realm, caught);
+    if (realm.isolate()->HasPendingException() || realm.isolate()->IsExecutionTerminating()) return alreadyThrown();
     return typeError("ERR_INVALID_ARG_VALUE", "Parameters must be identifiers, and context extensions plain objects");
   }
   CompiledFunction compiled{body, wasRejected(source)};
@@ -98,7 +109,7 @@ constexpr std::array kScriptRecord{bind::constructor<ScriptRecord>(),
 }  // namespace
 
 EDDY_MODULE(
-    script, bind::type<ScriptRecord>(kScriptRecord),
+    script, bind::type<ScriptRecord>(kScriptRecord), ShowPlace::hook(),
     bind::function<&compileFunction>("compileFunction(text, origin, parameters, scopes, sandbox, makesCachedData)"));
 
 }  // namespace eddy::vm

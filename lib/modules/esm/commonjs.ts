@@ -63,7 +63,7 @@ export class CommonJsUnit extends Unit {
   readonly filename: string;
   readonly #names: string[];
   readonly #source: string | undefined;
-  readonly #reserved: Module | undefined;
+
 
   /** `isOwnSource` is set if `source` is what `require` would read by itself. */
   constructor(url: string, format: 'commonjs' | 'addon', source: string, isOwnSource: boolean) {
@@ -73,8 +73,9 @@ export class CommonJsUnit extends Unit {
     this.#names = source === '' ? [] : exportNames(this.filename, source);
     this.synthesize(url, ['default', 'module.exports', ...this.#names]);
     if (Module._cache[this.filename] !== undefined) return;
-    this.#reserved = Module._cache[this.filename] = detachedModule(this.filename);
-    Object.assign(stateOf(this.#reserved), {
+    const reserved = detachedModule(this.filename);
+    Module._cache[this.filename] = reserved;
+    Object.assign(stateOf(reserved), {
       isReserved: true,
       url,
       source: this.#source,
@@ -90,9 +91,11 @@ export class CommonJsUnit extends Unit {
   override fillExports(): void {
     const { filename, url, format, isMain } = this;
     const isPlain = isFileUrl(url) && this.#source === undefined && !interception.hasSyncHooks;
-    const exports = isPlain
+    const current = isPlain
       ? tracedLoad(filename, undefined, isMain)
       : requireFile(filename, undefined, isMain, { url, format, source: this.#source });
+    const { finalExports = { value: current } } = stateOf(Module._cache[filename] ?? this);
+    const exports = finalExports.value;
     for (const name of this.#names) {
       if (name === 'default' || !Object.hasOwn(Object(exports), name)) continue;
       try {

@@ -49,7 +49,8 @@ export async function runAfterImports(start: () => unknown): Promise<void> {
 
 export function runAsMain(find: () => Unit | Promise<Unit>): void {
   runAfterImports(async () => {
-    main = await find();
+    const found = find();
+    main = found instanceof Unit ? found : await found;
     main.isMain = true;
     await runUnit(main);
   });

@@ -17,9 +17,10 @@ const MISSING_VARIABLE = /^(require|module|exports|__filename|__dirname) is not 
 const typelessManifests = new Set<string>();
 
 function reword<E extends Error>(error: E, message: string): E {
-  const { stack } = error;
-  error.stack = stack?.replace(error.message, () => message);
+  const before = error.message;
   error.message = message;
+  // V8 writes the stack when it is first read, and forgets where the error was made once it is set.
+  if (!error.stack?.includes(message)) error.stack = error.stack?.replace(before, () => message);
   return error;
 }
 

@@ -36,7 +36,7 @@ function checkAttributes(url: string, format: Loaded['format'], attributes: Attr
   }
   const needed = format === 'json' || format === 'text' ? format : undefined;
   const given = Object.hasOwn(attributes, 'type') ? type : undefined;
-  if (given === needed || (format && !/^(builtin|commonjs|module|wasm|json|text)/.test(format))) return;
+  if (given === needed || (format && !/^(builtin|commonjs|module|wasm|json|text$)/.test(format))) return;
   const errors = load('modules/errors');
   if (given === undefined) throw errors.ERR_IMPORT_ATTRIBUTE_MISSING(url, String(needed));
   if (isTypeKnown(given)) throw errors.ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE(url, given);

@@ -189,7 +189,8 @@ async function importUnit(
   wantsSource: boolean,
 ): Promise<object> {
   await undefined; // Nothing is evaluated while the importer is still running.
-  const unit = await findUnit(specifier, parentURL, attributes, false);
+  const found = findUnit(specifier, parentURL, attributes, false);
+  const unit = found instanceof Unit ? found : await found;
   if (wantsSource) return unit.asSource();
   unit.importedBy(undefined);
   await runUnit(unit);

@@ -34,7 +34,7 @@ function settle(path: string, suffix: string, importer: string, isMain: boolean)
     return { url, format: format === 'typescript' ? null : format };
   } catch (error) {
     interception.onFile?.(path);
-    throw Object.assign(error as Error, { url: urlOf(path) + suffix });
+    throw Object.defineProperties(error, Object.getOwnPropertyDescriptors({ url: urlOf(path) + suffix }));
   }
 }
 

@@ -2,6 +2,7 @@
 import { load } from 'eddy:library';
 import { hasOption } from 'native:engine';
 import { ModuleRecord } from 'native:module_record';
+import { ERR_INVALID_ARG_TYPE } from '../../core/errors.ts';
 import { dirname } from '../../path/posix.ts';
 import type { Later } from '../interception.ts';
 import { isFileUrl, pathOf } from '../locations.ts';
@@ -56,8 +57,11 @@ export class Unit extends ModuleRecord {
   override fillMeta(meta: object): void {
     const { url } = this;
     function resolve(specifier: string, parent: string | { href: string } = url): string {
-      const base = hasOption('--experimental-import-meta-resolve') ? String(parent) : url;
-      return load('modules/esm/loader').resolveNow(`${specifier}`, base);
+      const base = hasOption('--experimental-import-meta-resolve') ? parent : url;
+      if (typeof base !== 'string' && !load('url/url').isURL(base)) {
+        throw ERR_INVALID_ARG_TYPE('parentURL', ['string', 'URL'], base);
+      }
+      return load('modules/esm/loader').resolveNow(`${specifier}`, String(base));
     }
     if (isFileUrl(url)) {
       const filename = pathOf(url);

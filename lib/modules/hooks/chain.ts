@@ -2,6 +2,7 @@
 import { load } from 'eddy:library';
 import { ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } from '../../core/errors.ts';
 import { validateObject, validateString } from '../../core/validate.ts';
+import { emitWarning } from '../../process/warnings.ts';
 import { isAnyArrayBuffer } from '../../util/types.ts';
 import { ERR_INVALID_RETURN_PROPERTY_VALUE, ERR_LOADER_CHAIN_INCOMPLETE } from '../errors.ts';
 import type { Loaded, Resolved } from '../esm/types.ts';
@@ -9,6 +10,8 @@ import type { Loaded, Resolved } from '../esm/types.ts';
 export type Step = 'resolve' | 'load';
 export type Hook = (input: string, context: object, next: (input: string, context?: object) => unknown) => unknown;
 type Answer = Partial<Resolved & Loaded>;
+
+let hasWarnedOfOldName = false;
 
 const isUrl = (value: unknown): boolean => typeof value === 'string' && load('url/url').URL.canParse(value);
 const isAbsent = (value: unknown): boolean => value === undefined || value === null;
@@ -59,6 +62,25 @@ export function runSyncChain<C extends object, R>(
   return call(hooks.length - 1, input);
 }
 
+/** `importAssertions` is the old name of `importAttributes`. */
+function allowOldName(holder: { importAttributes?: unknown }): void {
+  const warn = (): void => {
+    if (!hasWarnedOfOldName) emitWarning('Use `importAttributes` instead of `importAssertions`', 'ExperimentalWarning');
+    hasWarnedOfOldName = true;
+  };
+  const given = Object.getOwnPropertyDescriptor(holder, 'importAssertions');
+  const set = (value: unknown): void => {
+    warn();
+    holder.importAttributes = value;
+  };
+  const get = (): unknown => {
+    warn();
+    return holder.importAttributes;
+  };
+  Reflect.defineProperty(holder, 'importAssertions', { get, set, enumerable: false, configurable: true });
+  if (given?.value !== undefined) set(given.value);
+}
+
 export async function runAsyncChain<C extends object, R>(
   step: Step,
   hooks: { url: string; hook: Hook }[],
@@ -91,7 +113,9 @@ export async function runAsyncChain<C extends object, R>(
     if (answer.shortCircuit === true) isComplete = true;
     return answer as R;
   };
+  allowOldName(context);
   const answer = await call(hooks.length - 1, input);
+  allowOldName(answer as Answer);
   if (!isComplete) throw ERR_LOADER_CHAIN_INCOMPLETE(deepest);
   if (hooks.length > 0) check(step, `${hooks.at(-1)?.url} '${step}'`, answer as Answer, true);
   return answer;
