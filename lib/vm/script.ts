@@ -173,13 +173,9 @@ export function compileFunction(
   }
   validateArray(contextExtensions, 'options.contextExtensions');
   for (const [i, scope] of contextExtensions.entries()) validateObject(scope, `options.contextExtensions[${i}]`);
-  const { body, wasRejected, cachedData } = showingPlace(() => compileNatively(
-    code,
-    origin,
-    parameters,
-    contextExtensions,
-    sandbox,
-    produceCachedData));
+  const { body, wasRejected, cachedData } = showingPlace(() =>
+    compileNatively(code, origin, parameters, contextExtensions, sandbox, produceCachedData),
+  );
   describeCache(body, wasRejected, cachedData);
   setImporter(origin.importer, options.importModuleDynamically, body);
   return body;

@@ -25,7 +25,8 @@ std::string scriptName(std::string_view id) {
 Result<Js<"(load: (id: string) => object) => object", v8::Function>> compile(Realm& realm, std::string_view id) {
   const LibraryFile* file = realm.image().find(id);
   if (!file) return notImplemented("lib/" + std::string(id) + ".ts");
-  return compileLibraryFile(realm, *file, false);
+  // With no code cache this is the snapshot, and what is compiled now need not be at each start.
+  return compileLibraryFile(realm, *file, true);
 }
 
 Result<v8::Local<v8::Object>> loadNative(Realm& realm, std::string_view id) {

@@ -1,6 +1,7 @@
 #include "engine/platform.h"
 
 #include <libplatform/libplatform.h>
+#include <unistd.h>
 #include <uv.h>
 #include <v8.h>
 
@@ -110,6 +111,7 @@ std::vector<std::string> startEngine(const std::vector<std::string>& flags) {
   for (std::string& word : words) pointers.push_back(word.data());
   int count = static_cast<int>(pointers.size());
   v8::V8::SetFlagsFromCommandLine(&count, pointers.data(), true);
+  v8::V8::SetEntropySource([](unsigned char* bytes, size_t size) { return getentropy(bytes, size) == 0; });
   v8::V8::InitializePlatform(&platform());
   v8::V8::Initialize();
   return {pointers.begin() + 1, pointers.begin() + count};

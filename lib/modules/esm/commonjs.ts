@@ -64,7 +64,6 @@ export class CommonJsUnit extends Unit {
   readonly #names: string[];
   readonly #source: string | undefined;
 
-
   /** `isOwnSource` is set if `source` is what `require` would read by itself. */
   constructor(url: string, format: 'commonjs' | 'addon', source: string, isOwnSource: boolean) {
     super(url, format);
