@@ -1,7 +1,4 @@
-import { ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
+import { load } from 'eddy:library';
+import { role } from '../cluster/setup.ts';
 
-function fork(): never {
-  throw ERR_NOT_IMPLEMENTED('cluster.fork');
-}
-
-export default { isWorker: false, isMaster: true, isPrimary: true, fork };
+export default load(role.isWorker ? 'cluster/child' : 'cluster/primary').cluster;
