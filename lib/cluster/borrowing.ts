@@ -51,15 +51,22 @@ function standIn(name: AddressInfo | undefined): Listener {
 function addressOf({ owner, place: { kind, where } }: Loan): ListeningAddress {
   const { address, fd } = where;
   const family = where.port >= 0 ? load('net/address').isIP(address) || 4 : fd === undefined ? -1 : null;
-  return { addressType: kind === 'datagram' ? where.type : family, address, port: Object(owner.address()).port || where.port, fd };
+  return {
+    addressType: kind === 'datagram' ? where.type : family,
+    address,
+    port: Object(owner.address()).port || where.port,
+    fd,
+  };
 }
 
 function borrow(owner: Owner, place: Place, answer: Loan['answer']): void {
   loans.set(++lastId, { owner, place, answer });
-  // The primary may be in another directory. It gets a relative path, as a socket's must be short.
+  // The primary may be in another directory.
   const { address, port } = place.where;
   const isPath = port < 0 && address !== null && !address.startsWith('\0');
-  const sent = isPath ? { ...place, where: { ...place.where, address: load('node/path').default.resolve(address) } } : place;
+  const sent = isPath
+    ? { ...place, where: { ...place.where, address: load('node/path').default.resolve(address) } }
+    : place;
   tell(process, { act: 'open', id: lastId, place: sent as Place, ticketKeys: owner.getTicketKeys?.().toString('hex') });
   process.channel?.refCounted();
 }

@@ -61,4 +61,10 @@ if (supervisor !== undefined) {
 borrowSockets();
 tell(process, { act: 'online' });
 
-export const cluster = Object.assign(new EventEmitter(), { isWorker: true, isMaster: false, isPrimary: false, worker, Worker });
+export const cluster = Object.assign(new EventEmitter(), {
+  isWorker: true,
+  isMaster: false,
+  isPrimary: false,
+  worker,
+  Worker,
+});

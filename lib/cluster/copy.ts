@@ -27,7 +27,9 @@ export class Copy {
     });
     this.ended = new Promise((resolve) => {
       this.#worker.on('error', (error: Error) => this.pid === undefined && resolve(error.message));
-      this.#worker.on('exit', (code: number, signal: string | null) => resolve(signal ?? (code ? `exit code ${code}` : undefined)));
+      this.#worker.on('exit', (code: number, signal: string | null) =>
+        resolve(signal ?? (code ? `exit code ${code}` : undefined)),
+      );
     });
   }
 

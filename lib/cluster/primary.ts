@@ -1,5 +1,5 @@
 // node:cluster in the process that forks the workers.
-import { fork as forkProcess, type ForkOptions } from '../child/fork.ts';
+import { type ForkOptions, fork as forkProcess } from '../child/fork.ts';
 import { defineError } from '../core/errors.ts';
 import { validatePort } from '../core/validate.ts';
 import { EventEmitter } from '../events/emitter.ts';
@@ -20,7 +20,11 @@ const SCHED_RR = 2;
 const INSPECTS = /--inspect(-brk|-port|-wait)?\b/;
 const PORTS_ABOVE_PRIVILEGED = 65536 - 1024;
 
-const badPolicy = defineError('ERR_INTERNAL_ASSERTION', Error, (policy: unknown) => `Bad cluster.schedulingPolicy: ${policy}`);
+const badPolicy = defineError(
+  'ERR_INTERNAL_ASSERTION',
+  Error,
+  (policy: unknown) => `Bad cluster.schedulingPolicy: ${policy}`,
+);
 
 const workers: Record<string, Worker> = {};
 let onEmpty: (() => void)[] = [];
@@ -34,7 +38,8 @@ function setupPrimary(options?: Settings): void {
   cluster.settings = settings;
   nextTick(() => cluster.emit('setup', settings));
   if (isSetUp) return;
-  if (cluster.schedulingPolicy !== SCHED_NONE && cluster.schedulingPolicy !== SCHED_RR) throw badPolicy(cluster.schedulingPolicy);
+  if (cluster.schedulingPolicy !== SCHED_NONE && cluster.schedulingPolicy !== SCHED_RR)
+    throw badPolicy(cluster.schedulingPolicy);
   isSetUp = true;
   socketPolicy.dealsConnections = cluster.schedulingPolicy === SCHED_RR;
 }
@@ -68,12 +73,14 @@ function forgetIfGone(worker: Worker): void {
 
 function watch(worker: Worker): void {
   const sockets = new SocketsOfWorker(worker);
-  const onEnding = (state: string, event: string) => (...details: unknown[]) => {
-    if (!worker.isConnected()) sockets.closeAll();
-    forgetIfGone(worker);
-    worker.exitedAfterDisconnect = Boolean(worker.exitedAfterDisconnect);
-    announce(worker, state, event, ...details);
-  };
+  const onEnding =
+    (state: string, event: string) =>
+    (...details: unknown[]) => {
+      if (!worker.isConnected()) sockets.closeAll();
+      forgetIfGone(worker);
+      worker.exitedAfterDisconnect = Boolean(worker.exitedAfterDisconnect);
+      announce(worker, state, event, ...details);
+    };
   worker.process.once('exit', onEnding('dead', 'exit')).once('disconnect', onEnding('disconnected', 'disconnect'));
   worker.on('message', (message: unknown, handle: unknown) => cluster.emit('message', worker, message, handle));
   hear<ToPrimary>(worker.process, (message) => {
@@ -81,7 +88,8 @@ function watch(worker: Worker): void {
     else if (message.act === 'open' && !worker.exitedAfterDisconnect) sockets.open(message);
     else if (message.act === 'close') sockets.close(message.id);
     else if (message.act === 'online') announce(worker, 'online', 'online');
-    else if (message.act === 'listening') announce(worker, 'listening', 'listening', { ...message.address, fd: message.address.fd });
+    else if (message.act === 'listening')
+      announce(worker, 'listening', 'listening', { ...message.address, fd: message.address.fd });
     else if (message.act === 'leaving') worker.exitedAfterDisconnect = true;
   });
 }

@@ -1,6 +1,7 @@
 // What a primary and its workers say to each other over the child's channel.
 import type { Peer } from '../child/ipc.ts';
 import type { Where as DatagramPlace } from '../dgram/binding.ts';
+import type { EventEmitter } from '../events/emitter.ts';
 import type { AddressInfo } from '../net/address.ts';
 import type { Where as StreamPlace } from '../net/listener.ts';
 
@@ -33,11 +34,15 @@ const COMMAND = 'NODE_CLUSTER';
 /** Names the supervisor's pid to a process of `--cluster`. */
 export const SUPERVISOR_VARIABLE = 'EDDY_SUPERVISOR';
 
-export function tell(peer: Partial<Peer>, message: ToPrimary | ToWorker, handle?: object): void {
+export function tell(
+  peer: Partial<Pick<Peer, 'connected' | 'send'>>,
+  message: ToPrimary | ToWorker,
+  handle?: object,
+): void {
   if (peer.connected) peer.send?.({ cmd: COMMAND, ...message }, handle, { swallowErrors: true });
 }
 
-export function hear<M>(peer: Pick<Peer, 'on'>, listener: (message: M, handle: unknown) => void): void {
+export function hear<M>(peer: EventEmitter, listener: (message: M, handle: unknown) => void): void {
   peer.on('internalMessage', (message: M & { cmd: string }, handle: unknown) => {
     if (message.cmd === COMMAND) listener(message, handle);
   });

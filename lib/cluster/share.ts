@@ -1,4 +1,5 @@
 // A socket that the primary holds for its workers.
+import { load } from 'eddy:library';
 import { Datagrams } from 'native:datagrams';
 import { StreamSocket } from 'native:stream_socket';
 import { Tcp } from 'native:tcp';
@@ -6,11 +7,12 @@ import { Queue } from '../core/queue.ts';
 import { bindHandle } from '../dgram/binding.ts';
 import { EACCES, EINVAL } from '../io/errors.ts';
 import type { AddressInfo } from '../net/address.ts';
-import { openListener } from '../net/listener.ts';
+import { openListener, type Where } from '../net/listener.ts';
 import { type Place, tell } from './protocol.ts';
 import type { Worker } from './worker.ts';
 
 const DEFAULT_BACKLOG = 511;
+const LONGEST_PATH = 100;
 
 /** One server or socket of one worker. */
 export interface Member {
@@ -21,11 +23,19 @@ export interface Member {
   offered?: StreamSocket | undefined;
 }
 
+/** The path of a socket must be short, so a relative one may serve where the absolute one would not. */
+function shortened(where: Where): Where {
+  const { address } = where;
+  if (!address?.startsWith('/')) return where;
+  const relative = load('node/path').default.relative('.', address);
+  return address.length > LONGEST_PATH && relative.length < address.length ? { ...where, address: relative } : where;
+}
+
 function openSocket({ kind, where }: Place): StreamSocket | Datagrams | number {
   const datagrams = kind === 'datagram' ? new Datagrams() : undefined;
   let status: number;
   try {
-    if (kind === 'stream') return openListener(where);
+    if (kind === 'stream') return openListener(shortened(where));
     status = bindHandle(datagrams as Datagrams, where);
   } catch (error) {
     status = Object(error).code === 'ERR_ACCESS_DENIED' ? EACCES : EINVAL;

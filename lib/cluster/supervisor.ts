@@ -19,7 +19,7 @@ const STEADY_AGE = 10_000;
 /** Beyond a copy's own deadline for draining. */
 const KILL_MARGIN = 5000;
 
-const log = (text: string): void => writeStandard(2, `eddy: --cluster: ${text}\n`);
+const log = (text: string): void => void writeStandard(2, `eddy: --cluster: ${text}\n`);
 
 /** The place of one copy. */
 interface Slot {
@@ -122,7 +122,8 @@ function refuse(reason: string): void {
   process.exit(BAD_OPTION_EXIT_CODE);
 }
 
-export function supervise(option: string): void {
+export function supervise(): void {
+  const option = optionValue('--cluster');
   const count = option === 'auto' ? availableParallelism() : Number(option);
   if (!Number.isInteger(count) || count < 1 || count > MOST_COPIES) {
     refuse(`expected 'auto' or a number from 1 to ${MOST_COPIES}, not '${option}'`);

@@ -5,6 +5,7 @@ import type { SystemError } from '../core/errors.ts';
 export const ESRCH = -3;
 export const EBADF = -9;
 export const EAGAIN = -11;
+export const EACCES = -13;
 export const EINVAL = -22;
 export const EPIPE = -32;
 export const EADDRINUSE = -98;

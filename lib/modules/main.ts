@@ -10,7 +10,10 @@ import { tracedLoad } from './require.ts';
 import { settings } from './settings.ts';
 
 /** Options that take over the process in place of a script. The first given wins, and calls `withPreloads` if it wants them. */
-const MODES: [option: string, start: () => void][] = [['--watch', () => load('cli/watch').watch()]];
+const MODES: [option: string, start: () => void][] = [
+  ['--watch', () => load('cli/watch').watch()],
+  ['--cluster', () => load('cluster/supervisor').supervise()],
+];
 
 /** `eddy NAME`, unless there is a script of that name. Each gets the words after its name. */
 const COMMANDS = new Map<string, (words: string[]) => void>([]);

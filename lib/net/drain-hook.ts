@@ -6,3 +6,6 @@ export const kDrain = Symbol('drain');
 
 /** For how many milliseconds an idle connection then stays open, in case a request is already on its way. */
 export const IDLE_GRACE = 1000;
+
+/** How long draining may take if `--drain` has no value. */
+export const DEFAULT_SECONDS = 25;

@@ -6,10 +6,9 @@ import { signalNumber } from '../child/signals.ts';
 import { setImmediate } from '../loop/immediates.ts';
 import { setTimeout, TIMEOUT_MAX } from '../loop/timers.ts';
 import { process } from '../process/process.ts';
-import { kDrain } from './drain-hook.ts';
+import { DEFAULT_SECONDS, kDrain } from './drain-hook.ts';
 import type { Server } from './server.ts';
 
-const DEFAULT_SECONDS = 25;
 const BAD_OPTION_EXIT_CODE = 9;
 // Once the servers are done, how long other work may keep the process: longer if the program handles SIGTERM.
 const LINGER = 1000;

@@ -1,9 +1,10 @@
 import { load } from 'eddy:library';
-import { optionValue } from 'native:engine';
+import { hasOption, optionValue } from 'native:engine';
 import { onStart } from '../core/startup.ts';
 import { isMainThread } from '../worker/identity.ts';
 
 onStart(() => {
   const seconds = optionValue('--drain');
-  if (seconds !== undefined && isMainThread()) load('net/drain').drainOnSigterm(seconds);
+  // A supervisor has no servers: it passes the option on.
+  if (seconds !== undefined && isMainThread() && !hasOption('--cluster')) load('net/drain').drainOnSigterm(seconds);
 });

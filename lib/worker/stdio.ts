@@ -3,7 +3,7 @@ import { writeStandard } from 'native:process';
 import { echoesOutput } from 'native:thread';
 import { Buffer } from '../buffer/buffer.ts';
 import { Readable } from '../stream/readable.ts';
-import { Writable } from '../stream/writable.ts';
+import { type QueuedWrite, Writable } from '../stream/writable.ts';
 import type { Chunk, Descriptor, StreamSignal } from './control.ts';
 import type { Endpoint } from './endpoint.ts';
 
@@ -36,7 +36,8 @@ export class Sender extends Writable {
     this.#line = line;
   }
 
-  override _writev(chunks: Chunk[], done: () => void): void {
+  override _writev(writes: QueuedWrite[], done: () => void): void {
+    const chunks = writes as Chunk[];
     for (const { chunk } of chunks) this.#unconfirmed += chunk.length;
     const wantsReceipt = this.#unconfirmed > WINDOW && !this.#isLeaving;
     send(this.#line, { type: 'data', fd: this.#line.fd, chunks: chunks.map(compact), wantsReceipt });

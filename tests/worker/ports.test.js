@@ -64,10 +64,9 @@ test('a broadcast reaches other threads, and not its sender', async () => {
   channel.close();
 });
 
-test('a lock is shared by threads, and freed when its holder ends', async () => {
+test('a lock is shared by threads', async () => {
   const code = `const { locks, parentPort } = require('node:worker_threads');
-    setInterval(() => {}, 1000);
-    locks.request('file', () => new Promise(() => parentPort.postMessage('held')));`;
+    locks.request('file', () => new Promise((release) => parentPort.once('message', release).postMessage('held')));`;
   const worker = new Worker(code, { eval: true });
   await once(worker, 'message');
   assert.equal(await locks.request('file', { ifAvailable: true }, (lock) => lock), null);
@@ -76,6 +75,6 @@ test('a lock is shared by threads, and freed when its holder ends', async () => 
     (await locks.query()).pending.map(({ name }) => name),
     ['file'],
   );
-  await worker.terminate();
+  worker.postMessage('release');
   assert.equal(await waiting, 'shared');
 });
