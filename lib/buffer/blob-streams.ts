@@ -7,8 +7,9 @@ export function byteStreamOf(content: Content): ReadableStream<Uint8Array> {
   return new ReadableStream({
     type: 'bytes',
     async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (!done) return controller.enqueue(value);
+      let { done, value } = await chunks.next();
+      while (value?.length === 0) ({ done, value } = await chunks.next());
+      if (!done && value) return controller.enqueue(value);
       controller.close();
       controller.byobRequest?.respond(0);
     },

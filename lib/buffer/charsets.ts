@@ -24,7 +24,15 @@ const MULTI_BYTE: Record<string, string> = {
 const REPLACEMENT = 0xfffd;
 
 /** Where the standard's table differs from ICU's: a byte, then the characters from that byte on. */
-const CORRECTIONS: Record<string, Record<number, string>> = {};
+const CORRECTIONS: Record<string, Record<number, string>> = {
+  'iso-8859-16': {
+    161: 'ĄąŁ€„Š§š©Ș«Ź\xadźŻ°±ČłŽ”¶·žčș»ŒœŸżÀÁÂĂÄĆÆÇÈÉÊËÌÍÎÏĐŃÒÓÔŐÖŚŰÙÚÛÜĘȚßàáâăäćæçèéêëìíîïđńòóôőöśűùúûüęțÿ',
+  },
+  'koi8-u': { 174: 'ў', 190: 'Ў' },
+  'windows-874': { 219: '\ufffd'.repeat(4), 252: '\ufffd'.repeat(4) },
+  'windows-1253': { 170: '\ufffd' },
+  'windows-1255': { 202: '\u05ba' },
+};
 
 const tables = new Map<string, Uint16Array>();
 

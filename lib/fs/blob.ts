@@ -34,7 +34,7 @@ function partOf(path: Path, original: AnyStats, start: number, end: number): Laz
     byteLength: end - start,
     subarray: (from, to) => partOf(path, original, start + from, start + to),
     async *read() {
-      for (let at = start; at < end; at += CHUNK_SIZE)
+      for (let at = start; at < end || at === start; at += CHUNK_SIZE)
         yield await readChunk(path, original, at, Math.min(end - at, CHUNK_SIZE));
     },
   };

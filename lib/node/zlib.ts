@@ -2,8 +2,11 @@ import { load } from 'eddy:library';
 import { defineLazy } from '../core/properties.ts';
 import { constants, modes } from '../zlib/constants.ts';
 import { asyncFunction, crc32, crc32c, syncFunction } from '../zlib/functions.ts';
-import { isDeflateMode, type Options } from '../zlib/options.ts';
+import { isDeflateMode, limits, type Options } from '../zlib/options.ts';
 import type { StreamClass } from '../zlib/streams.ts';
+import buffer from './buffer.ts';
+
+limits.output = buffer.kMaxLength;
 
 const FORMATS = {
   Deflate: modes.DEFLATE,

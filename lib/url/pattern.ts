@@ -147,7 +147,7 @@ export class URLPattern {
     if (parts === undefined || !PARTS.every((name) => components[name].test(parts[name] ?? ''))) return null;
     const match: Match = { inputs: baseURL === undefined ? [given] : [given, baseURL] };
     for (const name of PARTS) match[name] = components[name].exec(parts[name] ?? '');
-    return match;
+    return Object.setPrototypeOf(match, null);
   }
 }
 

@@ -1,9 +1,9 @@
 // Checks a program's options, and fills in the defaults.
 import { isAnyArrayBuffer } from 'native:buffer';
 import type { CodecHandle } from 'native:zlib';
+import { MAX_LENGTH } from '../buffer/memory.ts';
 import { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } from '../core/errors.ts';
 import { validateBoolean, validateInteger } from '../core/validate.ts';
-import buffer from '../node/buffer.ts';
 import { constants as c, modes } from './constants.ts';
 import { ERR_BROTLI_INVALID_PARAM, ERR_ZSTD_INVALID_PARAM } from './errors.ts';
 
@@ -52,7 +52,8 @@ const BROTLI: Flushes = {
   highest: c.BROTLI_OPERATION_EMIT_METADATA,
 };
 
-const { kMaxLength } = buffer;
+export const limits = { output: MAX_LENGTH };
+
 const READS_HEADER = [modes.INFLATE, modes.GUNZIP, modes.UNZIP];
 
 export const isDeflateMode = (mode: number): boolean => mode <= modes.UNZIP;
@@ -127,7 +128,7 @@ export function planOf(mode: number, options: Options | null | undefined): Plan 
     chunkSize: numberIn(options?.chunkSize, 'options.chunkSize', c.Z_MIN_CHUNK, Infinity, c.Z_DEFAULT_CHUNK),
     flush: numberIn(options?.flush, 'options.flush', 0, flushes.highest, 0),
     finishFlush: numberIn(options?.finishFlush, 'options.finishFlush', 0, flushes.highest, flushes.finish),
-    maxOutputLength: numberIn(options?.maxOutputLength, 'options.maxOutputLength', 1, kMaxLength, kMaxLength),
+    maxOutputLength: numberIn(options?.maxOutputLength, 'options.maxOutputLength', 1, limits.output, limits.output),
     rejectsGarbage: options?.rejectGarbageAfterEnd === true,
   };
 }

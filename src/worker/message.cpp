@@ -54,7 +54,7 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
     EDDY_TRY(checkBuffers());  // A getter may have detached one.
     for (const auto buffer : transfers_.buffers) {
       message_.attachments().buffers.push_back(buffer->GetBackingStore());
-      if (buffer->Detach({}).IsNothing()) return alreadyThrown();
+      if (!detach(buffer)) return refuseTransfer();
     }
     const auto [bytes, size] = serializer_.Release();
     message_.bytes_.reset(bytes);
@@ -66,6 +66,16 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
   Result<void> checkBuffers() {
     const auto canMove = [](auto buffer) { return buffer->IsDetachable() && !buffer->WasDetached(); };
     if (std::ranges::all_of(transfers_.buffers, canMove)) return {};
+    return refuseTransfer();
+  }
+
+  // A pool that many Buffers share has a key, and so fails.
+  bool detach(v8::Local<v8::ArrayBuffer> buffer) {
+    const v8::TryCatch refusal(realm_.isolate());
+    return buffer->Detach({}).IsJust();
+  }
+
+  Failure refuseTransfer() {
     ThrowDataCloneError(realm_.intern("Cannot transfer object of unsupported type."));
     return alreadyThrown();
   }
