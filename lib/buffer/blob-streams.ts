@@ -16,7 +16,7 @@ export function byteStreamOf(content: Content): ReadableStream<Uint8Array> {
     async cancel() {
       await chunks.return();
     },
-  });
+  }) as ReadableStream<Uint8Array>;
 }
 
 async function* readTexts(content: Content): AsyncGenerator<string, void> {

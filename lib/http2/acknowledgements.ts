@@ -1,6 +1,6 @@
+import { now } from 'native:timing';
 import { Queue } from '../core/queue.ts';
-import { currentFrame, type Frame, setFrame } from '../loop/context.ts';
-import { process } from '../process/process.ts';
+import { currentFrame, type Frame, setFrame, tracking } from '../loop/context.ts';
 
 export type Answer<T> = (error: Error | null, value: T | undefined, milliseconds: number) => void;
 
@@ -13,21 +13,30 @@ interface Awaited<T> {
 /** PING or SETTINGS frames that the peer has yet to acknowledge, which it does in order. */
 export class Acknowledgements<T> {
   readonly #awaited = new Queue<Awaited<T>>();
+  readonly #asyncType: string;
+
+  constructor(asyncType: string) {
+    this.#asyncType = asyncType;
+  }
 
   get count(): number {
     return this.#awaited.length;
   }
 
   expect(answer: Answer<T>): void {
-    this.#awaited.push({ answer, since: process.uptime(), frame: currentFrame() });
+    const awaited = { answer, since: now(), frame: currentFrame() };
+    tracking.tracker?.init(awaited, this.#asyncType);
+    this.#awaited.push(awaited);
   }
 
   /** Answers the oldest, in the async context that asked. */
   settle(error: Error | null, value?: T): void {
-    const { answer, since, frame } = this.#awaited.shift();
+    const awaited = this.#awaited.shift();
+    const answer = (): void => awaited.answer(error, value, now() - awaited.since);
     const outer = currentFrame();
-    setFrame(frame);
-    answer(error, value, (process.uptime() - since) * 1000);
+    setFrame(awaited.frame);
+    if (tracking.tracker) tracking.tracker.run(awaited, answer);
+    else answer();
     setFrame(outer);
   }
 }

@@ -16,6 +16,7 @@ import type { Link } from './link.ts';
 import { clientProbes, serverProbes } from './probes.ts';
 import { codes } from './protocol.ts';
 import type { Http2Stream } from './stream.ts';
+import { recording, StreamTiming } from './timing.ts';
 
 const { NGHTTP2_NO_ERROR: NO_ERROR, NGHTTP2_CANCEL: CANCEL, NGHTTP2_INTERNAL_ERROR: INTERNAL_ERROR } = codes;
 
@@ -32,6 +33,7 @@ export class Exchange {
   id = 0;
   rstCode = NO_ERROR;
   timer: Timeout | undefined = undefined;
+  timing: StreamTiming | undefined = undefined;
   /** The async context in which a client made its request. */
   frame: Frame | undefined = undefined;
 
@@ -51,14 +53,13 @@ export class Exchange {
   outputEnded = false;
   /** The body comes from a file, so the end of the Writable is not its end. */
   sendsFile = false;
-  wasRead = false;
 
   bytesRead = 0;
   bytesWritten = 0;
   /** Received bytes that the peer gets no new window for until the program reads on. */
   #withheld = 0;
   #written: Callback | undefined = undefined;
-  /** nghttp2 has let go of the stream. */
+  /** It has been reset, or nghttp2 has let go of it. */
   #isGone = false;
 
   constructor(link: Link, stream: Http2Stream) {
@@ -70,7 +71,7 @@ export class Exchange {
     this.id = id;
     this.link.pending.delete(this);
     this.link.exchanges.set(id, this);
-    this.link.streamCount++;
+    if (recording.isOn) this.timing = new StreamTiming(this.link);
   }
 
   whenOpen(task: () => void): void {
@@ -93,14 +94,14 @@ export class Exchange {
 
   onData(chunk: Buffer): void {
     this.timer?.refresh();
+    this.timing?.mark('timeToFirstByte');
     this.bytesRead += chunk.length;
-    if (this.inputEnded) return;
+    if (this.inputEnded || this.#isGone) return;
     this.#withheld += chunk.length;
-    if (this.stream.push(chunk) && this.wasRead) this.readOn();
+    if (this.stream.push(chunk)) this.readOn();
   }
 
   readOn(): void {
-    this.wasRead = true;
     if (this.#withheld > 0 && !this.#isGone) native.consume(this.link, this.id, this.#withheld);
     this.#withheld = 0;
   }
@@ -113,6 +114,7 @@ export class Exchange {
 
   /** Whether the piece has to be waited for. */
   queue(chunk: string | Uint8Array, encoding: string): boolean {
+    this.timing?.mark('timeToFirstByteSent');
     this.bytesWritten += chunk.length;
     if (typeof chunk !== 'string') return native.writeBytes(this.link, this.id, chunk);
     return native.writeText(this.link, this.id, chunk, encodingId(encoding));
@@ -176,10 +178,15 @@ export class Exchange {
     this.#markClosed(code);
     const reset = (): void => {
       if (this.id === 0) this.endInput();
-      this.whenOpen(() => native.reset(this.link, this.id, code));
+      this.whenOpen(() => this.#reset());
     };
     if (waits) stream.once('finish', reset);
     else reset();
+  }
+
+  #reset(): void {
+    if (!this.#isGone && this.id !== 0) native.reset(this.link, this.id, this.rstCode);
+    this.#isGone = true;
   }
 
   onClosed(code: number): void {
@@ -194,7 +201,7 @@ export class Exchange {
     }
     this.endInput();
     // A server need not read a request, but a client's response waits for it.
-    if (this.link.isServer && !this.wasRead && stream.readableFlowing === null) stream.resume();
+    if (this.link.isServer && this.#isUnread()) stream.resume();
     else stream.read(0);
   }
 
@@ -212,7 +219,11 @@ export class Exchange {
   /** Then the client is told to stop sending. */
   #isAnsweredUnread(): boolean {
     const isAnswered = this.link.isServer && this.headersSent && this.outputEnded && this.trailers === 'none';
-    return isAnswered && !this.inputEnded && !this.wasRead && this.stream.readableFlowing === null;
+    return isAnswered && !this.inputEnded && this.#isUnread();
+  }
+
+  #isUnread(): boolean {
+    return this.stream.readableFlowing === null && !this.stream.readableDidRead;
   }
 
   #codeFor(error: Error | null): number {
@@ -226,11 +237,11 @@ export class Exchange {
     const { link, stream } = this;
     const code = this.#codeFor(cause);
     if (!this.isClosed) this.#markClosed(code);
-    if (!this.#isGone && this.id !== 0) native.reset(link, this.id, this.rstCode);
-    this.#isGone = true;
+    this.#reset();
     this.endInput();
     if (this.#written !== undefined) nextTick(() => this.onDrained());
     link.forget(this);
+    this.timing?.end(this);
     const error = cause ?? (code === NO_ERROR || code === CANCEL ? null : errors.STREAM_ERROR(code));
     const probes = link.isServer ? serverProbes : clientProbes;
     if (error !== null && probes.error.hasSubscribers) probes.error.publish({ stream, error });

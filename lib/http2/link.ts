@@ -17,6 +17,7 @@ import { clientProbes } from './probes.ts';
 import { codes, numbers } from './protocol.ts';
 import type { Http2Session } from './session.ts';
 import { entriesOf, initialSettings, type Settings, withEntries } from './settings.ts';
+import { recording, SessionTiming } from './timing.ts';
 import { type Transport, TransportWatch } from './transport.ts';
 
 const { NGHTTP2_NO_ERROR: NO_ERROR } = codes;
@@ -33,8 +34,8 @@ export abstract class Link extends native.Http2Handle {
   readonly isStrict: boolean;
   readonly exchanges = new Map<number, Exchange>();
   readonly pending = new Set<Exchange>();
-  readonly pings = new Acknowledgements<Buffer>();
-  readonly settingsSent = new Acknowledgements<never>();
+  readonly pings = new Acknowledgements<Buffer>('HTTP2PING');
+  readonly settingsSent = new Acknowledgements<never>('HTTP2SETTINGS');
   readonly transport: TransportWatch;
 
   localSettings = initialSettings();
@@ -43,7 +44,7 @@ export abstract class Link extends native.Http2Handle {
   /** The code that streams end with when the session does. */
   failure = NO_ERROR;
   timer: Timeout | undefined = undefined;
-  streamCount = 0;
+  readonly timing = recording.isOn ? new SessionTiming() : undefined;
   isConnected = false;
   isClosed = false;
   isDestroyed = false;
@@ -93,6 +94,7 @@ export abstract class Link extends native.Http2Handle {
     if (status === undefined) event = 'trailers';
     else if (status < 200) event = 'headers';
     exchange.timer?.refresh();
+    exchange.timing?.mark('timeToFirstHeader');
     stream.emit(event, headers, flags, list);
     if (status === 100) stream.emit('continue');
     if (status !== undefined && status >= 200 && clientProbes.finish.hasSubscribers) {
@@ -139,6 +141,8 @@ export abstract class Link extends native.Http2Handle {
       nextTick(() => this.destroy(isFull ? errors.MAX_PENDING_SETTINGS_ACK() : errors.LIBRARY_ERROR(status)));
       return;
     }
+    const { customSettings } = withEntries(this.localSettings, entries);
+    if (customSettings !== undefined) this.localSettings = { ...this.localSettings, customSettings };
     this.settingsSent.expect((_error, _value, milliseconds) => {
       this.localSettings = withEntries(this.localSettings, entries);
       callback?.(null, this.localSettings, milliseconds);
@@ -208,6 +212,7 @@ export abstract class Link extends native.Http2Handle {
     this.finish(code);
     for (const { stream } of this.pending) stream.destroy(errors.STREAM_CANCEL(error));
     for (const { stream } of this.exchanges.values()) stream.destroy(error ?? undefined);
+    this.timing?.end(this);
     nextTick(() => {
       while (this.pings.count > 0) this.pings.settle(errors.PING_CANCEL());
     });

@@ -2,6 +2,7 @@
 import { Buffer } from '../buffer/buffer.ts';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { validateObject } from '../core/validate.ts';
+import { FileHandle } from '../fs/file-handle.ts';
 import fs from '../node/fs.ts';
 import * as errors from './errors.ts';
 import type { Exchange } from './exchange.ts';
@@ -126,7 +127,7 @@ export function respondWithFD(
   options?: FileOptions,
 ): void {
   const sending = new FileResponse(exchange, headers, options);
-  const fd = typeof file === 'object' && file !== null && 'getAsyncId' in file ? file.fd : file;
+  const fd = file instanceof FileHandle ? file.fd : file;
   if (typeof fd !== 'number') throw ERR_INVALID_ARG_TYPE('fd', ['number', 'FileHandle'], file);
   sending.fd = fd;
   if (sending.options.statCheck === undefined) {

@@ -47,11 +47,12 @@ export class ServerHttp2Session extends Http2Session {
     if (isStream && (originOrStream >>> 0 !== originOrStream || originOrStream === 0)) {
       throw ERR_OUT_OF_RANGE('originOrStream', `> 0 && < ${2 ** 32}`, originOrStream);
     }
-    const origin = isStream ? '' : originOf(originOrStream);
+    const origin = isStream || originOrStream === undefined ? '' : originOf(originOrStream);
     if (typeof origin !== 'string') {
       throw ERR_INVALID_ARG_TYPE('originOrStream', ['string', 'number', 'URL', 'object'], originOrStream);
     }
-    if (!isStream && (origin === '' || origin === 'null')) throw errors.ALTSVC_INVALID_ORIGIN();
+    if (!isStream && originOrStream !== undefined && (origin === '' || origin === 'null'))
+      throw errors.ALTSVC_INVALID_ORIGIN();
     validateString(alt, 'alt');
     if (/[^\t -[\]-~\x80-\xff]/.test(alt)) throw ERR_INVALID_CHAR('alt');
     if (alt.length + origin.length > LONGEST_PAYLOAD) throw errors.ALTSVC_LENGTH();

@@ -29,6 +29,8 @@ export type PushCallback = (error: Error | null, stream?: ServerHttp2Stream, hea
 
 const NO_OPTIONS: RespondOptions = {};
 
+const currentDate = (): string => httpDate().slice('Date: '.length, -'\r\n'.length);
+
 export const forbidsBody = (status: number): boolean => status === 204 || status === 205 || status === 304;
 
 export function checkCanRespond(exchange: Exchange): void {
@@ -42,7 +44,7 @@ export function completeResponse(response: Outgoing, options: RespondOptions): n
   const status = (given as number) | 0 || 200;
   if (status < 200 || status > 599) throw errors.STATUS_INVALID(given);
   if (given === undefined || !Array.isArray(response.fields)) response.add(':status', status);
-  if (options.sendDate !== false && (response.get('date') ?? null) === null) response.add('date', httpDate());
+  if (options.sendDate !== false && (response.get('date') ?? null) === null) response.add('date', currentDate());
   return status;
 }
 

@@ -1,5 +1,6 @@
 // What the plain and the secure server share: their sessions, and the compatibility API's events.
 import { validateFunction, validateObject, validateUint32 } from '../core/validate.ts';
+import type { HttpServerOptions } from '../http/server.ts';
 import { setTimeout } from '../loop/timers.ts';
 import { IDLE_GRACE } from '../net/drain-hook.ts';
 import type { Server } from '../net/server.ts';
@@ -15,9 +16,9 @@ import type { Transport } from './transport.ts';
 export interface ServerOptions extends SessionOptions {
   Http2ServerRequest?: typeof Http2ServerRequest;
   Http2ServerResponse?: typeof Http2ServerResponse;
-  Http1IncomingMessage?: unknown;
-  Http1ServerResponse?: unknown;
-  http1Options?: object;
+  Http1IncomingMessage?: HttpServerOptions['IncomingMessage'];
+  Http1ServerResponse?: HttpServerOptions['ServerResponse'];
+  http1Options?: HttpServerOptions;
   allowHTTP1?: boolean;
   unknownProtocolTimeout?: number;
 }

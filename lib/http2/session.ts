@@ -113,7 +113,11 @@ export class Http2Session extends EventEmitter {
       return isUnready ? undefined : false;
     }
     native.ping(link, payload || Float64Array.of(Math.random()));
-    link.pings.expect((error, echo, milliseconds) => (error ? callback(error) : callback(null, milliseconds, echo)));
+    link.pings.expect((error, echo, milliseconds) => {
+      if (error) return callback(error);
+      if (link.timing) link.timing.pingRTT = milliseconds;
+      callback(null, milliseconds, echo);
+    });
     return true;
   }
 

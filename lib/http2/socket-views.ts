@@ -37,9 +37,9 @@ function viewOf(target: object, ownerOf: (key: Key) => object, socket: () => obj
 const views = new WeakMap<object, Transport>();
 
 export function sessionSocket(link: Link): Transport | undefined {
-  if (link.transport.socket === undefined) return undefined;
+  if (link.isDestroyed) return undefined;
   const socket = (): Transport => {
-    if (link.transport.socket === undefined) throw errors.SOCKET_UNBOUND();
+    if (link.transport.socket === undefined || link.isDestroyed) throw errors.SOCKET_UNBOUND();
     return link.transport.socket;
   };
   const ownerOf = (key: Key): object => {

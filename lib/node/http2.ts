@@ -8,8 +8,7 @@ function createServer(options?: ServerOptions | RequestListener, listener?: Requ
   return new (load('http2/server').Http2Server)(options, listener);
 }
 
-function createSecureServer(options?: ServerOptions | RequestListener, listener?: RequestListener) {
-  if (typeof options === 'function') [options, listener] = [undefined, options];
+function createSecureServer(options?: ServerOptions, listener?: RequestListener) {
   return new (load('http2/secure-server').Http2SecureServer)(options, listener);
 }
 

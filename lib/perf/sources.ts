@@ -1,4 +1,5 @@
 // The entries that the runtime makes of its own work, only while someone observes their type.
+import { load } from 'eddy:library';
 import { hooks, now, watchCollections } from 'native:timing';
 import { channel, type Subscriber } from '../diagnostics/channel.ts';
 import type { ClientRequest } from '../http/client.ts';
@@ -58,6 +59,7 @@ hooks.onCollections = (collections) => {
 
 export function setRecording(type: string, wanted: boolean): void {
   if (type === 'gc') watchCollections(wanted);
+  if (type === 'http2') load('http2/timing').recording.isOn = wanted;
   for (const [name, listener] of Object.entries(LISTENERS[type] ?? {})) {
     channel(name)[wanted ? 'subscribe' : 'unsubscribe'](listener as unknown as Subscriber);
   }

@@ -115,24 +115,26 @@ void Http2Handle::onBytes(Bytes bytes) {
 
 void Http2Handle::onDrain(int32_t status) {
   isBlocked_ = status < 0;
-  status < 0 ? onEnd(status) : exchange();
+  const v8::HandleScope handles(isolate());
+  [[maybe_unused]] const Value keptAlive = wrapper();
+  passOn<ByteStream::OnDrain>(status);
+  exchange();
 }
 
 void Http2Handle::exchange() {
   const v8::HandleScope handles(isolate());
-  const v8::Local<v8::Object> keptAlive = wrapper();
+  [[maybe_unused]] const Value keptAlive = wrapper();
   const bool isNested = std::exchange(isExchanging_, true);
   dispatch();
   bool hasMore = !isNested;
   for (int round = 0; round < kRoundsPerTurn && hasMore && transport_ && !isBlocked_; round++) {
     hasMore = connection_.produce() || !connection_.events.empty();
     send();
-    dispatch();
+    if (!isBlocked_) dispatch();  // A write counts as done only once the transport has taken it.
   }
   isExchanging_ = isNested;
   if (hasMore && !isBlocked_) change();
   if (!hasMore && connection_.output.capacity() > kKeptOutputRoom) connection_.output.shrink_to_fit();
-  std::ignore = keptAlive;
 }
 
 void Http2Handle::send() {

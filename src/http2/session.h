@@ -48,8 +48,15 @@ class Http2Handle final : public AsyncObject, StreamReader, StreamWriter {
   void onEnd(int32_t status) override { emit<OnTransportEnd>(status); }
   void onStreamClosing() override;
   void onDrain(int32_t status) override;
-  void onShutdown(int32_t) override {}
+  void onShutdown(int32_t status) override { passOn<ByteStream::OnShutdown>(status); }
   void onStop() override { release(); }
+
+  // The socket may be waiting for a write or a shutdown of its own.
+  template <class Event>
+  void passOn(int32_t status) {
+    if (const CallbackScope scope{*this}; scope && transport_)
+      Event::callMethod(realm(), transport_->wrapper(), status);
+  }
 
   void exchange();
   void send();
