@@ -212,14 +212,18 @@ constexpr bind::Member kCertificate[] = {
 
 }  // namespace
 
-Result<std::vector<Cert>> readCertificates(Bytes pem) {
-  const Bio reader = readerOf(pem);
-  std::vector<Cert> certificates;
-  while (Cert next{PEM_read_bio_X509_AUX(reader.get(), nullptr, supplyPassphrase, nullptr)}) {
-    certificates.push_back(std::move(next));
-  }
-  if (certificates.empty() || ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) return opensslError();
+Result<void> readEachCertificate(const Bio& pem, std::vector<Cert>& out) {
+  while (Cert next{PEM_read_bio_X509_AUX(pem.get(), nullptr, supplyPassphrase, nullptr)})
+    out.push_back(std::move(next));
+  if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) return opensslError();
   ERR_clear_error();
+  return {};
+}
+
+Result<std::vector<Cert>> readCertificates(Bytes pem) {
+  std::vector<Cert> certificates;
+  EDDY_TRY(readEachCertificate(readerOf(pem), certificates));
+  if (certificates.empty()) return opensslError(ERR_LIB_PEM, PEM_R_NO_START_LINE);
   return certificates;
 }
 
@@ -248,7 +252,6 @@ Result<Identity> readPkcs12(Bytes der, const std::optional<Octets>& passphrase) 
 
 EDDY_MODULE(crypto_certificate, kStartsOpenSsl, bind::type<Certificate>(kCertificate),
             bind::function<&readCertificate>("readCertificate(bytes)"),
-            bind::function<&readCertificates>("readCertificates(pem)"),
             bind::function<&readPkcs12>("readPkcs12(der, passphrase)"), bind::function<&readSpkac>("readSpkac(base64)"),
             bind::constant<X509_CHECK_FLAG_ALWAYS_CHECK_SUBJECT>("kAlwaysCheckSubject"),
             bind::constant<X509_CHECK_FLAG_NEVER_CHECK_SUBJECT>("kNeverCheckSubject"),

@@ -8,7 +8,9 @@ namespace eddy::crypto {
 
 using Cert = Counted<X509, X509_up_ref, X509_free>;
 
-// Every certificate in PEM text, in order. Fails at the first one that is damaged, or if there is none.
+// Appends every certificate in PEM text, in order. Fails at the first one that is damaged.
+Result<void> readEachCertificate(const Bio& pem, std::vector<Cert>& out);
+// Fails too if there is none.
 Result<std::vector<Cert>> readCertificates(Bytes pem);
 std::string toPem(X509* certificate);
 
