@@ -43,6 +43,7 @@ export default defineLazy(util, {
   MIMEParams: () => load('util/mime').MIMEParams,
   MIMEType: () => load('util/mime').MIMEType,
   parseArgs: () => load('util/parse-args').parseArgs,
+  parseEnv: () => load('cli/env-file').parseEnv,
   stripVTControlCharacters: () => load('util/width').stripVTControlCharacters,
   styleText: () => load('util/style-text').styleText,
   TextDecoder: () => load('buffer/text-decoder').TextDecoder,
