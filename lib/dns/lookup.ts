@@ -1,5 +1,4 @@
-// Names through the system's resolver. Each function checks its arguments and returns the work to start,
-// so that the callback and promise forms share it.
+// Names through the system's resolver.
 import { optionValue } from 'native:engine';
 import { ipVersion } from 'native:ip';
 import { ADDRCONFIG, ALL, findAddresses, findNames, V4MAPPED } from 'native:lookup';
@@ -9,6 +8,7 @@ import { validateBoolean, validateNumber, validateOneOf, validatePort, validateS
 import { nextTick } from '../loop/ticks.ts';
 import { isIP } from '../net/address.ts';
 import { dnsError } from './errors.ts';
+import { observed, type Work } from './work.ts';
 
 export interface LookupAddress {
   address: string;
@@ -22,8 +22,6 @@ interface LookupOptions {
   verbatim?: boolean;
   order?: string;
 }
-
-export type Work<T> = (done: (error: Error | null, result?: T) => void) => void;
 
 const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 let defaultOrder = optionValue('--dns-result-order') ?? 'verbatim';
@@ -67,9 +65,12 @@ export function validateHostname(hostname: unknown): void {
 
 export function lookUpAddresses(hostname: string, options: unknown): Work<LookupAddress | LookupAddress[]> {
   const { family, hints, all, order } = readOptions(options);
-  return (done) => {
+  let listed: string[] = [];
+  const describe = () => ({ hostname, family, hints, verbatim: order === 'verbatim', order, addresses: listed });
+  return observed('lookup', describe, (done) => {
     if (!hostname) throw ERR_INVALID_ARG_VALUE('hostname', hostname, 'must be a non-empty string');
     const give = (addresses: string[]): void => {
+      listed = addresses;
       const found = addresses.map((address) => ({ address, family: ipVersion(address) }));
       if (order !== 'verbatim')
         found.sort((a, b) => (order === 'ipv4first' ? a.family - b.family : b.family - a.family));
@@ -80,15 +81,19 @@ export function lookUpAddresses(hostname: string, options: unknown): Work<Lookup
       if (denial || result.status < 0) done(denial ?? lookupError(result.status, 'getaddrinfo', hostname));
       else give(result.addresses);
     });
-  };
+  });
 }
 
 export function lookUpService(address: string, port: unknown): Work<{ hostname: string; service: string }> {
   if (isIP(address) === 0) throw ERR_INVALID_ARG_VALUE('address', address);
   const number = validatePort(port);
-  return (done) =>
-    findNames(`${address}`, number, (denial, result) => {
-      if (denial || result.status < 0) done(denial ?? lookupError(result.status, 'getnameinfo', address));
-      else done(null, { hostname: result.hostname, service: result.service });
-    });
+  return observed(
+    'lookupService',
+    (names) => ({ host: address, port: number, ...names }),
+    (done) =>
+      findNames(`${address}`, number, (denial, result) => {
+        if (denial || result.status < 0) done(denial ?? lookupError(result.status, 'getnameinfo', address));
+        else done(null, { hostname: result.hostname, service: result.service });
+      }),
+  );
 }

@@ -1,6 +1,7 @@
 import { ERR_MISSING_ARGS } from '../core/errors.ts';
-import { lookUpAddresses, lookUpService, validateHostname, type Work } from './lookup.ts';
+import { lookUpAddresses, lookUpService, validateHostname } from './lookup.ts';
 import { defineQueries, ResolverBase } from './resolver.ts';
+import type { Work } from './work.ts';
 
 function promised<T>(work: Work<T>): Promise<T> {
   return new Promise((resolve, reject) => work((error, result) => (error ? reject(error) : resolve(result as T))));

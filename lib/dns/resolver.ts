@@ -9,8 +9,8 @@ import { EINVAL } from '../io/errors.ts';
 import { currentFrame, setFrame } from '../loop/context.ts';
 import { ERR_INVALID_IP_ADDRESS } from '../net/errors.ts';
 import { codeOfAresStatus, dnsError } from './errors.ts';
-import type { Work } from './lookup.ts';
 import { type RawRecord, RECORD_TYPES, shapeAnswer } from './records.ts';
+import { observed, type Work } from './work.ts';
 
 export interface ResolverOptions {
   timeout?: number;
@@ -109,17 +109,21 @@ function question(
   withTtl: boolean,
   ask: (id: number) => void,
 ): Work<unknown> {
-  return (done) => {
-    const frame = currentFrame();
-    const id = ++lastQuestion >>> 0;
-    ask(id);
-    listeners.set(id, (status, records) => {
-      setFrame(frame);
-      const answer = status === 0 ? shapeAnswer(type, records, withTtl) : undefined;
-      if (answer !== undefined) done(null, answer);
-      else done(dnsError(status === 0 ? 'ENODATA' : codeOfAresStatus(status), syscall, name));
-    });
-  };
+  return observed(
+    syscall,
+    (result) => ({ host: name, ttl: withTtl, result }),
+    (done) => {
+      const frame = currentFrame();
+      const id = ++lastQuestion >>> 0;
+      ask(id);
+      listeners.set(id, (status, records) => {
+        setFrame(frame);
+        const answer = status === 0 ? shapeAnswer(type, records, withTtl) : undefined;
+        if (answer !== undefined) done(null, answer);
+        else done(dnsError(status === 0 ? 'ENODATA' : codeOfAresStatus(status), syscall, name));
+      });
+    },
+  );
 }
 
 function query(resolver: ResolverBase, name: string, type: string, options?: unknown): Work<unknown> {

@@ -40,6 +40,12 @@ const LISTENERS: Record<string, Record<string, (message: never) => void> | undef
       finish(request, 'HttpClient', 'http', { req, res: { statusCode, statusMessage, headers } });
     },
   },
+  dns: {
+    'eddy:dns.start': begin,
+    'eddy:dns.end'({ request, name, detail }: { request: object; name: string; detail: object }): void {
+      finish(request, name, 'dns', detail);
+    },
+  },
   net: {
     'net.client.socket'({ socket }: { socket: Socket }): void {
       begin({ request: socket });

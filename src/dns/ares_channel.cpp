@@ -14,7 +14,7 @@ int AresChannel::open(int timeout, int tries, int maxTimeout) {
   if (kLibraryStatus != ARES_SUCCESS) return kLibraryStatus;
   ares_options options{};
   options.flags = ARES_FLAG_NOCHECKRESP;
-  options.timeout = timeout;
+  options.timeout = timeout == 0 ? 1 : timeout;  // c-ares would take 0 for its default.
   options.tries = tries;
   options.maxtimeout = maxTimeout;
   options.qcache_max_ttl = 0;

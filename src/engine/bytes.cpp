@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/buffer_pressure.h"
+
 namespace eddy {
 
 bool OwnedBytes::resize(size_t size) {
@@ -15,6 +17,7 @@ bool OwnedBytes::resize(size_t size) {
 
 v8::Local<v8::ArrayBuffer> OwnedBytes::toArrayBuffer(v8::Isolate* isolate) && {
   if (!data_) return v8::ArrayBuffer::New(isolate, 0);
+  addBufferPressure(isolate, size_);
   const auto release = [](void* data, size_t, void*) { std::free(data); };
   return v8::ArrayBuffer::New(isolate, v8::ArrayBuffer::NewBackingStore(data_.release(), size_, release, nullptr));
 }

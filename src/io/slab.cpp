@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/buffer_pressure.h"
+
 namespace eddy {
 namespace {
 
@@ -14,6 +16,7 @@ Slice Slab::copy(Bytes bytes) {
   v8::Isolate* isolate = realm_.isolate();
   const auto length = static_cast<uint32_t>(bytes.size());
   if (length > kLargestShared) {
+    addBufferPressure(isolate, length);
     const auto own = v8::ArrayBuffer::New(isolate, length, v8::BackingStoreInitializationMode::kUninitialized);
     std::ranges::copy(bytes, static_cast<uint8_t*>(own->Data()));
     return {own, 0, length};
