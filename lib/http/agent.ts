@@ -73,6 +73,7 @@ function assign(agent: Agent, request: ClientRequest, socket: Socket): void {
 
 function openFor(agent: Agent, request: ClientRequest, options: AgentOptions): void {
   agent.createSocket(request, options, (error, socket) => {
+    if (error && 'proxyTunnelTimeout' in error) request.emit('timeout');
     if (error || !socket) request.onSocket(socket, error);
     else assign(agent, request, socket);
   });
@@ -186,7 +187,7 @@ class Shape extends EventEmitter {
     self.totalSocketCount = 0;
     self.agentKeepAliveTimeoutBuffer = typeof buffer === 'number' && buffer >= 0 && buffer < Infinity ? buffer : 1000;
     self[kProxy] = options.proxyEnv
-      ? load('http/proxy').routeFor(self.protocol, options.proxyEnv, self.keepAlive)
+      ? load('http/proxy').routeFor(self.protocol, options.proxyEnv, self.keepAlive || Number.isFinite(self.maxSockets))
       : undefined;
     self.on('free', onFree);
   }
@@ -255,7 +256,13 @@ class Shape extends EventEmitter {
     const hasRoom = (key: string): boolean => (this.sockets[key]?.length ?? 0) < this.maxSockets;
     const next = this.requests[name] ? name : Object.keys(this.requests).find(hasRoom);
     const request = next === undefined ? undefined : takeAt(this.requests, next, 0);
-    if (request !== undefined) openFor(this, request, request[kWanted] ?? options);
+    if (next === undefined || request === undefined) return;
+    this.createSocket(request, request[kWanted] ?? options, (error, fresh) => {
+      if (error || !fresh) return request.onSocket(fresh, error);
+      this.requests[next] ??= [];
+      this.requests[next].unshift(request);
+      fresh.emit('free');
+    });
   }
 
   keepSocketAlive(socket: Socket): boolean {

@@ -14,6 +14,7 @@ import { channel } from '../diagnostics/channel.ts';
 import { currentFrame, type Frame, setFrame } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import type { Socket } from '../net/socket.ts';
+import { debuglog } from '../util/debuglog.ts';
 import type { ClientRequest } from './client.ts';
 import { connectionReset } from './errors.ts';
 import { IncomingMessage } from './incoming.ts';
@@ -34,10 +35,11 @@ export interface Exchange {
 
 type ClientSocket = Socket & { [kConnection]?: ClientConnection };
 
+const debug = debuglog('http');
 const onFailed = channel('http.client.request.error');
 const onResponse = channel('http.client.response.finish');
 
-const SOCKET_LISTENERS = Object.entries({
+const ON_SOCKET = {
   error(this: ClientSocket, error: Error): void {
     this[kConnection]?.fail(error);
   },
@@ -51,7 +53,8 @@ const SOCKET_LISTENERS = Object.entries({
     const request = this[kConnection]?.request;
     if (request) reportDrain(request);
   },
-});
+};
+const SOCKET_LISTENERS = Object.entries(ON_SOCKET);
 
 function emitRequestTimeout(this: ClientSocket): void {
   this[kConnection]?.request?.emit('timeout');
@@ -126,7 +129,7 @@ class ClientConnection extends MessageReader implements Owner {
     const { method } = request;
     this.captureContext();
     this.expectResponseTo(method === 'HEAD' ? kAskedHead : method === 'CONNECT' ? kAskedConnect : kAskedOther);
-    if (socket.parser !== this) this.listen();
+    this.listen();
     request[kExchange].connection = this;
     request[kState].owner = this;
     request.socket = socket;
@@ -145,7 +148,7 @@ class ClientConnection extends MessageReader implements Owner {
     if (isReusable) socket.emit('free');
     else socket.on('error', () => {}).destroy();
     if (this.hasFailed) closeMessage(request);
-    else failUnstarted(request);
+    else failUnstarted(request, socket.errored);
   }
 
   reportTimeouts(): void {
@@ -160,6 +163,8 @@ class ClientConnection extends MessageReader implements Owner {
     for (const [name, listener] of SOCKET_LISTENERS) socket.removeListener(name, listener);
     socket.removeListener('timeout', emitRequestTimeout).removeListener('timeout', emitResponseTimeout);
     this.request = undefined;
+    this.incoming = null;
+    this.stopListening();
     if (request !== undefined) request[kExchange].connection = undefined;
   }
 
@@ -268,8 +273,9 @@ class ClientConnection extends MessageReader implements Owner {
   fail(error: Error): void {
     const { request, socket } = this;
     this.free();
-    socket.destroy();
+    socket.removeListener('end', ON_SOCKET.end).destroy();
     if (request === undefined || this.hasFailed) return;
+    debug('client: request failed', error);
     this.hasFailed = true;
     socket._hadError = true;
     emitError(request, error);

@@ -35,7 +35,6 @@ export interface FieldName {
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const NOT_PLAIN = /[^\t -~]/;
 const NOT_VISIBLE = /[^\t -~\x80-\xff]/;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: NUL is what it looks for.
 const NEVER_ALLOWED = /[\0\r\n\u0100-\uffff]/;
 const MOST_NAMES_KEPT = 1024;
 const LONGEST_KEPT = 256;

@@ -27,7 +27,7 @@ export const SAYS_CHUNKED = /\bchunked\b/i;
 /** The names and values of `headers`, in turn. */
 export function flatten(headers: GivenHeaders): readonly unknown[] {
   if (!Array.isArray(headers)) return Object.entries(headers).flat();
-  return Array.isArray(headers[0]) ? headers.flatMap(([name, value]) => [name, value]) : headers;
+  return Array.isArray(headers[0]) ? headers.flat() : headers;
 }
 
 function noteRole(message: OutgoingMessage, state: SendState, role: number, value: unknown): void {

@@ -1,6 +1,7 @@
 // Requests through the proxy that HTTP_PROXY, HTTPS_PROXY and NO_PROXY name.
 import { load } from 'eddy:library';
 import { Buffer } from '../buffer/buffer.ts';
+import type { CodedError } from '../core/errors.ts';
 import { isIPv4 } from '../net/address.ts';
 import { createConnection } from '../net/connect.ts';
 import type { Socket } from '../net/socket.ts';
@@ -118,6 +119,10 @@ export class ProxyRoute {
       const error = ERR_PROXY_TUNNEL(`Connection to establish proxy tunnel timed out after ${options.timeout}ms`);
       request.destroy(Object.assign(error, { proxyTunnelTimeout: options.timeout }));
     });
-    request.on('error', callback).end();
+    request.on('error', (error: CodedError) => {
+      const isUnanswered = error.code?.startsWith('HPE_') || (error.code === 'ECONNRESET' && !('syscall' in error));
+      callback(isUnanswered ? ERR_PROXY_TUNNEL('Connection to establish proxy tunnel ended unexpectedly') : error);
+    });
+    request.end();
   }
 }

@@ -3,7 +3,7 @@ import { kMajorShift, kMinorShift, MessageParser } from 'native:http_parser';
 import type { Buffer } from '../buffer/buffer.ts';
 import { bufferOver } from '../buffer/memory.ts';
 import type { CodedError } from '../core/errors.ts';
-import { divertInput, restoreInput, type Socket } from '../net/socket.ts';
+import { divertInput, reclaimInput, type Socket } from '../net/socket.ts';
 import { completeMessage, type IncomingMessage, kFields } from './incoming.ts';
 import { headSizeLimit, type Strictness, validationLevel } from './strictness.ts';
 
@@ -15,7 +15,7 @@ function feedParser(this: Socket, chunk: Buffer): void {
 
 export abstract class MessageReader extends MessageParser {
   declare socket: Socket;
-  /** The message whose body is arriving. */
+  /** The latest message, until it has been read. */
   declare incoming: IncomingMessage | null;
 
   constructor(socket: Socket, kind: number, strictness: Strictness, fieldCount: number) {
@@ -29,18 +29,22 @@ export abstract class MessageReader extends MessageParser {
   /** The bytes of a native socket skip JavaScript, unless the program listens for them too. */
   listen(): void {
     this.socket.parser = this;
-    if (!divertInput(this.socket, this)) this.socket.on('data', feedParser);
+    this.socket.on('data', feedParser);
+    divertInput(this.socket, this);
   }
 
-  onInputReclaimed(): void {
-    this.socket.on('data', feedParser);
+  /** Between exchanges. What arrives natively is still parsed. */
+  stopListening(): void {
+    this.socket.removeListener('data', feedParser);
   }
 
   free(): void {
     const { socket } = this;
-    restoreInput(socket, this);
-    socket.removeListener('data', feedParser);
-    if (socket.parser === this) socket.parser = null;
+    if (socket.parser === this) {
+      socket.parser = null;
+      reclaimInput(socket);
+      this.stopListening();
+    }
     this.incoming = null;
     this.close();
   }
@@ -68,7 +72,6 @@ export abstract class MessageReader extends MessageParser {
   override onComplete(trailers: string): void {
     const { incoming } = this;
     if (incoming === null) return;
-    this.incoming = null;
     completeMessage(incoming, trailers);
     this.wantMore();
   }

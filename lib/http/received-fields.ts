@@ -13,7 +13,8 @@ function merge(headers: Headers, key: string, repeat: number, value: string, joi
     if (Array.isArray(earlier)) earlier.push(value);
     else headers[key] = [value];
   } else if (typeof earlier !== 'string') {
-    headers[key] = value;
+    if (key !== '__proto__') headers[key] = value;
+    else Object.defineProperty(headers, key, { value, writable: true, enumerable: true, configurable: true });
   } else if (repeat !== kKeepFirst || joinAll) {
     headers[key] = earlier + (repeat === kJoinWithSemicolon ? '; ' : ', ') + value;
   }
@@ -26,7 +27,7 @@ export function addLine(headers: Headers, name: string, value: string, joinAll: 
 
 /** `fields` is the block, or the names and values once those have been unpacked. */
 export function toHeaders(fields: string | string[], joinAll: boolean): Headers {
-  const headers: Headers = Object.create(null);
+  const headers: Headers = {};
   if (typeof fields !== 'string') {
     for (let i = 0; i + 1 < fields.length; i += 2) addLine(headers, fields[i], fields[i + 1], joinAll);
     return headers;

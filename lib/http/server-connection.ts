@@ -17,6 +17,7 @@ import type { CodedError } from '../core/errors.ts';
 import { channel } from '../diagnostics/channel.ts';
 import { nextTick } from '../loop/ticks.ts';
 import type { Socket } from '../net/socket.ts';
+import { debuglog } from '../util/debuglog.ts';
 import { connectionReset, ERR_HTTP_REQUEST_TIMEOUT, ERR_HTTP_SOCKET_ENCODING } from './errors.ts';
 import { abandon, canCloseUnseen, closeUnseen, type IncomingMessage } from './incoming.ts';
 import { closeMessage } from './outgoing.ts';
@@ -45,6 +46,7 @@ export interface Serving {
 
 type ServedSocket = Socket & { [kConnection]: ServerConnection };
 
+const debug = debuglog('http');
 const DEFAULT_FIELD_COUNT = 1000;
 const REFUSALS: Record<string, number | undefined> = {
   HPE_HEADER_OVERFLOW: 431,
@@ -83,11 +85,11 @@ function keepAliveLines(timeout: number, quota: number): string {
   return `Connection: keep-alive\r\nKeep-Alive: timeout=${Math.floor(timeout / 1000)}${limit}\r\n`;
 }
 
-function closeExchange(response: ServerResponse, request: IncomingMessage): void {
+function closeExchange(connection: ServerConnection, response: ServerResponse, request: IncomingMessage): void {
   closeMessage(response);
-  if (request._dumped || request._consuming) return;
-  if (canCloseUnseen(request)) closeUnseen(request);
-  else request._dump();
+  if (!request._dumped && !request._consuming) canCloseUnseen(request) ? closeUnseen(request) : request._dump();
+  if (request.readableEnded) connection.forget(request);
+  else request.once('end', () => connection.forget(request));
 }
 
 export class ServerConnection extends MessageReader implements Owner {
@@ -126,6 +128,7 @@ export class ServerConnection extends MessageReader implements Owner {
 
   start(): void {
     const { server, socket } = this;
+    debug('server: new connection');
     (socket as ServedSocket)[kConnection] = this;
     socket.server = server;
     socket.setEncoding = refuseEncoding;
@@ -240,7 +243,7 @@ export class ServerConnection extends MessageReader implements Owner {
     // A request that nobody watches yet gets until the next tick, as a 'finish' listener may start to.
     if (!request._consuming && !canCloseUnseen(request)) request._dump();
     response.detachSocket(socket);
-    nextTick(closeExchange, response, request);
+    nextTick(closeExchange, this, response, request);
     const next = state.next as ServerResponse | undefined;
     state.next = undefined;
     this.first = next;
@@ -256,6 +259,10 @@ export class ServerConnection extends MessageReader implements Owner {
       this.isKeptAlive = true;
       socket.setTimeout(server.keepAliveTimeout + (buffer >= 0 && buffer < Infinity ? buffer : 1000));
     }
+  }
+
+  forget(request: IncomingMessage): void {
+    if (this.incoming === request) this.incoming = null;
   }
 
   onHeld(change: number): void {
@@ -328,6 +335,7 @@ export class ServerConnection extends MessageReader implements Owner {
 
   override onParseError(error: CodedError): void {
     const { server, socket, first } = this;
+    debug('server: client error', error);
     this.hasFailed = true;
     if (server.emit('clientError', error, socket)) return;
     if (socket.writable && !first?._headerSent) {
@@ -354,7 +362,9 @@ export class ServerConnection extends MessageReader implements Owner {
 
   onSocketTimeout(): void {
     const { server, socket } = this;
-    const heard = [this.incoming, this.first, server].map((emitter) => emitter?.emit('timeout', socket));
+    const heard = [this.incoming?.complete ? null : this.incoming, this.first, server].map((emitter) =>
+      emitter?.emit('timeout', socket),
+    );
     if (!heard.includes(true)) socket.destroy();
   }
 
@@ -370,7 +380,7 @@ export class ServerConnection extends MessageReader implements Owner {
       request.destroy(connectionReset('aborted'));
     }
     // One that has its answer may still be reading a body that will now never end.
-    if (incoming?._consuming) incoming.destroy(connectionReset('aborted'));
+    if (incoming?._consuming && !incoming.complete) incoming.destroy(connectionReset('aborted'));
     for (const response of unanswered) closeMessage(response);
   }
 }

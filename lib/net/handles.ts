@@ -40,6 +40,11 @@ Object.defineProperties(DescriptorStream.prototype, {
       return isOpen(this) ? this.descriptor() : EBADF;
     },
   },
+  writeQueueSize: {
+    get(this: DescriptorStream) {
+      return isOpen(this) ? this.queuedBytes() : 0;
+    },
+  },
   readStart: { value: DescriptorStream.prototype.startReading, writable: true },
   readStop: { value: DescriptorStream.prototype.stopReading, writable: true },
 });

@@ -62,8 +62,6 @@ export interface SocketOptions {
 export interface Diversion {
   readFrom(stream: ByteStream): boolean;
   leaveStream(): void;
-  /** From now on the input comes as 'data' events. */
-  onInputReclaimed(): void;
 }
 
 /** What few sockets have. */
@@ -517,28 +515,18 @@ export function reopen(socket: Socket): void {
   socket[kBytesRead] = socket[kBytesWritten] = 0;
 }
 
-/** False if the input is not native, or if some of it is wanted or already held here. */
-export function divertInput(socket: Socket, diversion: Diversion): boolean {
-  if (!(socket._handle instanceof ByteStream) || socket[kFlags] === undefined || socket[kDiversion]) return false;
-  const isRead = socket.listenerCount('data') + socket.listenerCount('readable') > 0 || socket[kExtras]?.onread;
-  if (isRead || socket.readableLength > 0) return false;
+/** For the socket's one 'data' listener. It still gets whatever is not native, and everything once there is another. */
+export function divertInput(socket: Socket, diversion: Diversion): void {
+  if (!(socket._handle instanceof ByteStream) || socket[kFlags] === undefined || socket[kExtras]?.onread) return;
+  if (socket.listenerCount('data') + socket.listenerCount('readable') > 1 || socket.readableLength > 0) return;
   socket[kDiversion] = diversion;
   applyDiversion(socket);
-  if (!socket.isPaused()) socket.resume();
-  return true;
+  if (socket.readableFlowing) startInput(socket);
 }
 
-export function restoreInput(socket: Socket, diversion: Diversion): void {
-  if (socket[kDiversion] !== diversion) return;
-  socket[kDiversion] = undefined;
-  diversion.leaveStream();
-}
-
-function reclaimInput(socket: Socket): void {
-  const diversion = socket[kDiversion];
-  if (diversion === undefined) return;
-  restoreInput(socket, diversion);
-  diversion.onInputReclaimed();
+export function reclaimInput(socket: Socket): void {
+  socket[kDiversion]?.leaveStream();
+  if (socket[kDiversion]) socket[kDiversion] = undefined;
 }
 
 function applyDiversion(socket: Socket): void {

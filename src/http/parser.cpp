@@ -64,6 +64,7 @@ Parser::Event Parser::next(std::string_view& input) {
 
 Parser::Event Parser::finish() {
   if (error_.code) return Event::kError;
+  if (stage_ == Stage::kBetween) return takeEvent();
   const int status = llhttp_finish(this);
   if (status != HPE_OK && status != HPE_PAUSED) fail(llhttp_errno_name(status), llhttp_get_error_reason(this));
   return takeEvent();

@@ -115,7 +115,8 @@ class MessageParser final : public AsyncObject, private StreamReader {
     bool isFirst = true;
     for (Event event = parser_.next(input); event != Event::kNeedMore && !isClosed_; event = parser_.next(input)) {
       // The answers to pipelined requests leave in one write.
-      const bool isPipelined = !std::exchange(isFirst, false) || (parser_.isEmptyMessage() && !input.empty());
+      const bool isPipelined =
+          event == Event::kHead && (!std::exchange(isFirst, false) || (parser_.isEmptyMessage() && !input.empty()));
       if (isPipelined && stream_ && !batch && kind_ == Parser::Kind::kRequests) batch.emplace(*stream_);
       const CallbackScope scope{*this};
       if (!scope) return;
@@ -125,7 +126,7 @@ class MessageParser final : public AsyncObject, private StreamReader {
     if (!parser_.isBetweenMessages() && !startedAt_) startedAt_ = uv_now(loop().uv());
   }
 
-  // True if the message goes on.
+  // True if the next event belongs in the same callback: ticks wait for the first piece of a body.
   bool deliver(Event event, std::string_view packet, std::string_view& input) {
     switch (event) {
       case Event::kHead:
@@ -134,13 +135,12 @@ class MessageParser final : public AsyncObject, private StreamReader {
         const v8::HandleScope handles(isolate());
         const Slice slice = realm().state<Slab>().copy(asBytes(parser_.body()));
         OnBody::callMethod(realm(), wrapper(), slice.buffer, slice.offset, slice.length);
-        return !loop().isStopping();
+        return false;
       }
       case Event::kComplete:
         endMessage();
         OnComplete::callMethod(realm(), wrapper(), {parser_.trailers().block});
-        switchIfAsked(input);
-        return false;
+        return afterMessage(input);
       case Event::kError: {
         const auto [code, reason] = parser_.error();
         const auto offset = static_cast<double>(packet.size() - input.size());
@@ -168,8 +168,7 @@ class MessageParser final : public AsyncObject, private StreamReader {
     OnHead::callMethod(realm(), wrapper(), {head.target}, {fields.block}, bits);
     if (!isComplete) return !loop().isStopping();
     parser_.next(input);
-    switchIfAsked(input);
-    return false;
+    return afterMessage(input);
   }
 
   void endMessage() {
@@ -177,11 +176,14 @@ class MessageParser final : public AsyncObject, private StreamReader {
     hasHead_ = false;
   }
 
-  void switchIfAsked(std::string_view input) {
-    if (!isSwitching_ || isClosed_ || loop().isStopping()) return;
+  bool afterMessage(std::string_view input) {
+    if (isClosed_ || loop().isStopping()) return false;
+    // Bytes that trail a response are a fault of that exchange, so they are read before it ends.
+    if (!isSwitching_) return kind_ == Parser::Kind::kResponses && !input.empty();
     const std::string rest = std::string(input) + std::exchange(backlog_, {});
     close();
     OnSwitched::callMethod(realm(), wrapper(), asBytes(rest));
+    return false;
   }
 
   Parser parser_;
