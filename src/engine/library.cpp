@@ -1,5 +1,7 @@
 #include "engine/library.h"
 
+#include <unordered_map>
+
 #include "engine/bind.h"
 
 namespace eddy {
@@ -15,6 +17,13 @@ class EmbeddedSource final : public v8::String::ExternalOneByteStringResource {
   std::string_view text_;
 };
 
+struct LibraryUse final : RealmState {
+  explicit LibraryUse(Realm&) {}
+
+  std::vector<const LibraryFile*> used;
+  std::unordered_map<const LibraryFile*, v8::Global<v8::Function>> compiled;
+};
+
 // Tools hide the frames whose file starts with "node:".
 std::string scriptName(std::string_view id) {
   constexpr std::string_view kPublic = "node/";
@@ -26,7 +35,11 @@ Result<Js<"(load: (id: string) => object) => object", v8::Function>> compile(Rea
   const LibraryFile* file = realm.image().find(id);
   if (!file) return notImplemented("lib/" + std::string(id) + ".ts");
   // With no code cache this is the snapshot, and what is compiled now need not be at each start.
-  return compileLibraryFile(realm, *file, true);
+  if (file->codeCache.empty()) return compileLibraryFile(realm, *file, true);
+  auto& use = realm.state<LibraryUse>();
+  use.used.push_back(file);
+  const auto ready = use.compiled.extract(file);
+  return ready ? ready.mapped().Get(realm.isolate()) : compileLibraryFile(realm, *file, false);
 }
 
 Result<v8::Local<v8::Object>> loadNative(Realm& realm, std::string_view id) {
@@ -55,6 +68,15 @@ v8::Local<v8::Function> compileLibraryFile(Realm& realm, const LibraryFile& file
   return Compiler::CompileFunction(realm.context(), &source, 1, &parameter, 0, nullptr, mode)
       .FromMaybe(v8::Local<v8::Function>());
 }
+
+void compileAhead(Realm& realm, std::span<const LibraryFile* const> files) {
+  const v8::HandleScope scope(realm.isolate());
+  for (const LibraryFile* file : files) {
+    realm.state<LibraryUse>().compiled[file].Reset(realm.isolate(), compileLibraryFile(realm, *file, false));
+  }
+}
+
+std::vector<const LibraryFile*> filesUsedBy(Realm& realm) { return realm.state<LibraryUse>().used; }
 
 EDDY_MODULE(library, bind::function<&compile>("compile(id)"), bind::function<&loadNative>("loadNative(id)"),
             bind::value<&ids>("ids"));

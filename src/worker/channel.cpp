@@ -23,6 +23,8 @@ void Inbox::push(Message message) {
   const std::scoped_lock lock(mutex_);
   if (abandoned_) return;
   messages_.push_back(std::move(message));
+  hasMessages_.store(true, std::memory_order_relaxed);
+  lastSender_ = std::this_thread::get_id();
   ringOnce();
 }
 
@@ -94,12 +96,31 @@ void ChannelEnd::setBell(std::function<void()> bell) {
   if (inbox_->hungUp_ || !inbox_->messages_.empty() || position_ < batch_.size()) inbox_->ringOnce();
 }
 
-std::optional<Message> ChannelEnd::next() {
+// Sleeping and being woken costs both threads far more than a message does. So a receiver that has just been
+// busy watches a moment for the next one, and tries that less often each time that it was in vain.
+void ChannelEnd::linger(std::chrono::nanoseconds& patience) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::nanoseconds kLongestWatch = std::chrono::microseconds(40);
+  constexpr uint32_t kLargestPenalty = 255;
+  const auto hasNews = [this] { return inbox_->hasMessages_.load(std::memory_order_relaxed); };
+  if (hasNews() || !hearsOtherThread_ || patience < kLongestWatch) return;
+  if (lingersToSkip_ > 0) return void(lingersToSkip_--);
+  const Clock::time_point start = Clock::now();
+  Clock::duration waited{};
+  while (!hasNews() && waited < kLongestWatch) waited = Clock::now() - start;
+  patience -= waited;
+  lingersToSkip_ = penalty_ = hasNews() ? 0 : std::min(penalty_ * 2 + 1, kLargestPenalty);
+}
+
+std::optional<Message> ChannelEnd::next(std::chrono::nanoseconds& patience) {
   if (position_ == batch_.size()) {
     batch_.clear();
     position_ = 0;
+    linger(patience);
     const std::scoped_lock lock(inbox_->mutex_);
     batch_.swap(inbox_->messages_);
+    inbox_->hasMessages_.store(false, std::memory_order_relaxed);
+    hearsOtherThread_ = inbox_->lastSender_ != std::this_thread::get_id();
     if (batch_.empty()) {
       inbox_->rung_ = false;
       return std::nullopt;

@@ -1,11 +1,14 @@
 // The queues between ports. Everything here may be used from any thread.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "worker/message.h"
@@ -28,6 +31,8 @@ class Inbox {
   std::mutex mutex_;
   std::vector<Message> messages_;
   std::function<void()> bell_;
+  std::atomic<bool> hasMessages_ = false;  // To be read without the lock.
+  std::thread::id lastSender_;
   bool rung_ = false;
   bool hungUp_ = false;
   bool abandoned_ = false;
@@ -52,17 +57,23 @@ class ChannelEnd {
 
   // `bell` rings on the sender's thread when there is news, and not again until `next` has found none.
   void setBell(std::function<void()> bell);
-  std::optional<Message> next();
+  // If none waits, it may use up `patience` watching for one from another thread.
+  std::optional<Message> next(std::chrono::nanoseconds& patience);
   // Whether the peer has closed and all that it sent has been taken.
   bool isFinished();
   size_t backlog();
 
  private:
+  void linger(std::chrono::nanoseconds& patience);
+
   std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
   std::shared_ptr<Inbox> peer_;  // Null for a named end.
   std::optional<std::string> name_;
   std::vector<Message> batch_;  // Taken from the inbox together, under one lock.
   size_t position_ = 0;
+  bool hearsOtherThread_ = false;
+  uint32_t lingersToSkip_ = 0;
+  uint32_t penalty_ = 0;
 };
 
 }  // namespace eddy

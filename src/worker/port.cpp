@@ -78,7 +78,7 @@ bool Port::postParcel(Parcel& parcel) {
 }
 
 Value Port::receive(std::optional<v8::Local<v8::Object>> place) {
-  const std::optional<Message> message = end_ ? end_->next() : std::nullopt;
+  const std::optional<Message> message = end_ ? end_->next(patience_) : std::nullopt;
   if (!message) return wrapper();
   const v8::Local<v8::Context> context = realm().context();
   return message->read(realm(), place ? (*place)->GetCreationContext(isolate()).FromMaybe(context) : context);
@@ -88,7 +88,11 @@ void Port::wake() { board_.ring(id_); }
 
 void Port::deliver() {
   if (isClosing_) return;
-  if (const CallbackScope scope{board_.loop}) OnReadable::callMethod(realm(), wrapper(), end_->backlog());
+  constexpr std::chrono::microseconds kPatience{250};
+  const CallbackScope scope(board_.loop);
+  patience_ = kPatience;
+  if (scope) OnReadable::callMethod(realm(), wrapper(), end_->backlog());
+  patience_ = {};
 }
 
 void Port::setRef(bool wanted) {

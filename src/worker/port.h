@@ -46,6 +46,7 @@ class Port final : public NativeObject {
   Switchboard& board_;
   uint64_t id_;
   std::unique_ptr<ChannelEnd> end_;
+  std::chrono::nanoseconds patience_{};  // How long this delivery may still wait for more messages.
   bool isClosing_ = false;
   bool isRefed_ = false;
 };

@@ -1,20 +1,10 @@
 #include "worker/thread.h"
 
-#include <pthread.h>
-
-#include <algorithm>
-
 #include "loop/callback_scope.h"
 #include "worker/port.h"
 
 namespace eddy {
 namespace {
-
-constexpr double kMegabyte = 1 << 20;
-constexpr double kDefaultStackMb = 4;
-constexpr double kLargestLimitMb = 1 << 20;
-// Below V8's limit, for native code that runs when JavaScript has used up its share.
-constexpr size_t kStackReserve = 512 << 10;
 
 // Calling it makes V8 act on a termination now, rather than at the program's next call or loop.
 using Checkpoint = bind::Callback<"stopHere()", void()>;
@@ -26,19 +16,8 @@ struct Residence final : RealmState {
   WorkerThread* thread = nullptr;
 };
 
-size_t bytesOf(double megabytes) { return static_cast<size_t>(megabytes * kMegabyte); }
-
-v8::ResourceConstraints constraintsOf(const ResourceLimits& limits) {
-  v8::ResourceConstraints constraints = Realm::defaultLimits();
-  // To V8, zero asks for the default.
-  constraints.set_max_young_generation_size_in_bytes(std::max(bytesOf(limits.maxYoungGenerationSizeMb), size_t{1}));
-  constraints.set_max_old_generation_size_in_bytes(std::max(bytesOf(limits.maxOldGenerationSizeMb), size_t{1}));
-  constraints.set_code_range_size_in_bytes(bytesOf(limits.codeRangeSizeMb));
-  return constraints;
-}
-
-WorkerThread::Outcome failedToStart(int status) {
-  return {1, failure("ERR_WORKER_INIT_FAILED", "Worker initialization failure: " + errorName(status)).error()};
+Error startFailure(int status) {
+  return failure("ERR_WORKER_INIT_FAILED", "Worker initialization failure: " + errorName(status)).error();
 }
 
 // The allocation under way must succeed, whatever its size, or V8 would end the whole process.
@@ -51,57 +30,22 @@ size_t onHeapFull(void* thread, size_t limit, size_t) {
 
 }  // namespace
 
-ResourceLimits ResourceLimits::withDefaults() const {
-  const v8::ResourceConstraints defaults = Realm::defaultLimits();
-  const auto choose = [](double given, size_t fallback) {
-    return given >= 0 ? std::min(given, kLargestLimitMb) : static_cast<double>(fallback) / kMegabyte;
-  };
-  constexpr double kLeastStackMb = 0.25;
-  return {choose(maxYoungGenerationSizeMb, defaults.max_young_generation_size_in_bytes()),
-          choose(maxOldGenerationSizeMb, defaults.max_old_generation_size_in_bytes()),
-          choose(codeRangeSizeMb, defaults.code_range_size_in_bytes()),
-          std::max(choose(stackSizeMb, bytesOf(kDefaultStackMb)), kLeastStackMb)};
-}
-
 Result<std::shared_ptr<WorkerThread>> WorkerThread::start(const Image& image, ResourceLimits limits,
                                                           Assignment assignment) {
-  auto thread = std::make_shared<WorkerThread>(image, limits);
+  auto thread = std::make_shared<WorkerThread>();
   thread->assignment_ = std::move(assignment);
-  EDDY_TRY(thread->spawn());
+  const int status = hostOnThread(image, limits, [thread](Realm& realm) { thread->run(realm); });
+  if (status < 0) return Failure(startFailure(status));
   return thread;
 }
 
 WorkerThread* WorkerThread::of(Realm& realm) { return realm.state<Residence>().thread; }
 
-// std::thread cannot choose the size of its stack.
-Result<void> WorkerThread::spawn() {
-  using Owner = std::shared_ptr<WorkerThread>;
-  const auto entry = [](void* argument) -> void* {
-    const std::unique_ptr<Owner> owner(static_cast<Owner*>(argument));
-    (*owner)->run();
-    return nullptr;
-  };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, bytesOf(limits_.stackSizeMb) + kStackReserve);
-  auto* owner = new Owner(shared_from_this());
-  pthread_t thread{};
-  const int status = pthread_create(&thread, &attributes, entry, owner);
-  pthread_attr_destroy(&attributes);
-  if (status == 0) return {};
-  delete owner;
-  return Failure(*failedToStart(-status).failure);
-}
-
-void WorkerThread::run() {
-  v8::ResourceConstraints constraints = constraintsOf(limits_);
-  constraints.set_stack_limit(static_cast<uint32_t*>(__builtin_frame_address(0)) -
-                              bytesOf(limits_.stackSizeMb) / sizeof(uint32_t));
-  Realm realm(image_, std::move(assignment_->options), constraints);
+void WorkerThread::run(Realm& realm) {
+  const_cast<Options&>(realm.options()) = std::move(assignment_->options);
   realm.isolate()->AddNearHeapLimitCallback(onHeapFull, this);
   if (const int status = Loop::of(realm).startStatus(); status < 0) {
-    stop(failedToStart(status));
+    stop({1, startFailure(status)});
   } else {
     runProgram(realm);
   }

@@ -1,4 +1,4 @@
-// The thread of a worker: it makes a realm, runs its loop to the end and frees it.
+// The life of a worker on its thread: it runs the loop of its realm to the end, and tears that down.
 #pragma once
 
 #include <condition_variable>
@@ -10,24 +10,13 @@
 #include "loop/loop.h"
 #include "process/environment.h"
 #include "worker/channel.h"
+#include "worker/host.h"
 #include "worker/identity.h"
 
 namespace eddy {
 
-// In megabytes. One that is negative is left to the default.
-struct ResourceLimits {
-  double maxYoungGenerationSizeMb = -1;
-  double maxOldGenerationSizeMb = -1;
-  double codeRangeSizeMb = -1;
-  double stackSizeMb = -1;
-  EDDY_RECORD(maxYoungGenerationSizeMb, maxOldGenerationSizeMb, codeRangeSizeMb, stackSizeMb)
-
-  ResourceLimits withDefaults() const;
-  bool operator==(const ResourceLimits&) const = default;
-};
-
 // Shared by the worker's thread and its parent's.
-class WorkerThread : public std::enable_shared_from_this<WorkerThread> {
+class WorkerThread {
  public:
   struct Outcome {
     int32_t exitCode;
@@ -54,8 +43,6 @@ class WorkerThread : public std::enable_shared_from_this<WorkerThread> {
   // The thread of a worker's realm.
   static WorkerThread* of(Realm& realm);
 
-  WorkerThread(const Image& image, ResourceLimits limits) : image_(image), limits_(limits) {}
-
   // Safe at any instant. The first outcome stands.
   void stop(Outcome outcome);
   void waitForEnd();
@@ -71,14 +58,11 @@ class WorkerThread : public std::enable_shared_from_this<WorkerThread> {
   std::atomic<bool> echoesOutput = true;
 
  private:
-  Result<void> spawn();
-  void run();
+  void run(Realm& realm);
   void runProgram(Realm& realm);
   void end();
   void answer(Realm& realm);
 
-  const Image& image_;
-  const ResourceLimits limits_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Assignment> assignment_;

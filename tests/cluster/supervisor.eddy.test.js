@@ -19,7 +19,10 @@ async function supervise(t, count) {
   t.after(() => child.kill('SIGKILL'));
   let output = '';
   for (const stream of [child.stdout, child.stderr])
-    stream.on('data', (data) => child.emit('output', (output += data)));
+    stream.on('data', (data) => {
+      output += data;
+      child.emit('output');
+    });
   async function waitFor(pattern, times = 1) {
     const matches = () => [...output.matchAll(new RegExp(pattern, 'g'))];
     while (matches().length < times) await once(child, 'output');
