@@ -48,6 +48,14 @@ add_custom_command(OUTPUT image.bin types/native.d.ts
 eddy_program(eddy src/cli/main.cpp src/cli/embedded_image.S)
 set_source_files_properties(src/cli/embedded_image.S PROPERTIES OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/image.bin)
 
+add_custom_command(OUTPUT gate.checked
+  COMMAND node ${PROJECT_SOURCE_DIR}/tools/check-gate.mjs ${PROJECT_SOURCE_DIR}/src/io/crossings.txt
+    $<TARGET_OBJECTS:runtime>
+  COMMAND ${CMAKE_COMMAND} -E touch gate.checked
+  DEPENDS tools/check-gate.mjs src/io/crossings.txt $<TARGET_OBJECTS:runtime>
+  COMMENT "Checking that no call goes round the gate" COMMAND_EXPAND_LISTS)
+target_sources(eddy PRIVATE gate.checked)
+
 # Unit tests, for logic that needs no V8.
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/*_test.cpp)
 eddy_program(unit-tests EXCLUDE_FROM_ALL ${unit_sources})

@@ -1,6 +1,8 @@
 // Checks the arguments that every way of starting a program shares, and works out what to execute.
+
 import { load } from 'eddy:library';
 import { environmentPairs } from 'native:child';
+import { isEnforcing } from 'native:permission';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import {
   validateBoolean,
@@ -142,7 +144,9 @@ export function toCommand<Options extends SpawnOptions>(
   const args = options.shell ? inShell(options.shell, words) : words;
   const program = args[0];
   args[0] = options.argv0 ?? program;
-  return Object.assign(options, { file: program, args, cwd, envPairs: pairsOf(options.env || process.env) });
+  const pairs = pairsOf(options.env || process.env);
+  const envPairs = isEnforcing() ? load('permission/permission').passOnRights(args, pairs) : pairs;
+  return Object.assign(options, { file: program, args, cwd, envPairs });
 }
 
 /** What native code takes. */

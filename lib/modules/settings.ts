@@ -20,7 +20,8 @@ export function readSettings(env: Record<string, string | undefined>): void {
   settings.requiresModules = !hasOption('--no-require-module');
   settings.detectsModules = !hasOption('--no-experimental-detect-module');
   const shared = optionValues('--conditions');
-  if (!hasOption('--no-addons')) shared.unshift('node-addons');
+  if (!hasOption('--no-addons') && (!hasOption('--permission') || hasOption('--allow-addons')))
+    shared.unshift('node-addons');
   if (settings.requiresModules) shared.unshift('module-sync');
   settings.requireConditions = ['require', 'node', ...shared];
   settings.importConditions = ['node', 'import', ...shared];

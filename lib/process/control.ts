@@ -1,5 +1,7 @@
 // What changes the whole process, and so is refused in a worker.
+import { load } from 'eddy:library';
 import * as credentials from 'native:credentials';
+import { isEnforcing } from 'native:permission';
 import * as native from 'native:process';
 import { defineError, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { validateArray, validateObject, validateString, validateUint32 } from '../core/validate.ts';
@@ -71,11 +73,8 @@ function execve(execPath: string, args: string[] = [], env = process.env): void 
   if (!variables.flat().every(isCString)) {
     throw ERR_INVALID_ARG_VALUE('env', env, 'must be an object with string keys and values without null bytes');
   }
-  credentials.execute(
-    execPath,
-    args,
-    variables.map((pair) => pair.join('=')),
-  );
+  const pairs = variables.map((pair) => pair.join('='));
+  credentials.execute(execPath, args, isEnforcing() ? load('permission/permission').passOnRights(args, pairs) : pairs);
 }
 
 /** Packages such as graceful-fs look for the `disabled` mark. */

@@ -14,6 +14,8 @@
 #include <ranges>
 #include <set>
 
+#include "io/landlock.h"
+
 namespace eddy {
 namespace {
 
@@ -39,6 +41,7 @@ struct Plan {
   std::vector<const char*> arguments;  // With a spare slot in front, for a shell.
   std::vector<const char*> environment;
   std::vector<int> sources;
+  OwnedFd ruleset;
   int error = 0;
 };
 
@@ -122,7 +125,8 @@ int execute(Plan& plan) {
   const Command& command = plan.command;
   if (command.detached) setsid();
   const bool isReady = arrangeDescriptors(plan.sources) &&
-                       (command.directory.empty() || chdir(command.directory.c_str()) == 0) && changeIdentity(command);
+                       (command.directory.empty() || chdir(command.directory.c_str()) == 0) &&
+                       changeIdentity(command) && landlock::enter(plan.ruleset);
   if (isReady) resetSignals();
   plan.error = isReady ? execute(plan) : errno;
   return 127;
@@ -150,6 +154,7 @@ Child::~Child() { disown(); }
 
 int32_t Child::launch(const Command& command, std::vector<Descriptor>& pipes) {
   Plan plan{.command = command, .candidates = candidatesFor(command), .arguments = {nullptr}};
+  plan.ruleset = landlock::makeRuleset(landlock::Fit::kNarrow);
   appendPointers(command.arguments, plan.arguments);
   plan.arguments.push_back(nullptr);  // The shell's list ends too, if there were no arguments.
   appendPointers(command.environment, plan.environment);

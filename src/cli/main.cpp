@@ -10,6 +10,7 @@
 #include "io/descriptor.h"
 #include "loop/loop.h"
 #include "modules/paths.h"
+#include "permission/start.h"
 
 extern "C" const char eddy_image_start[], eddy_image_end[];
 
@@ -28,6 +29,10 @@ int main(int argc, char** argv) {
     return kBadOptionExitCode;
   }
   options->argv0 = argv[0];
+  if (const Result<void> started = permission::start(*options); !started) {
+    std::fprintf(stderr, "%s: %s\n", argv[0], started.error().message.c_str());
+    return kBadOptionExitCode;
+  }
   if (const std::string_view name = modules::baseName(argv[0]); options->has("--version") || options->has("--help")) {
     return std::fputs((options->has("--version") ? versionText(name) : helpText(name)).c_str(), stdout) < 0;
   }

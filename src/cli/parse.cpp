@@ -70,7 +70,7 @@ class Parser {
     if (equals == std::string::npos && spec->kind == kValue && isValueNext()) {
       value = take();
       if (value.starts_with("\\-")) value.erase(0, 1);
-    } else if (spec->kind == kValue && value.empty()) {
+    } else if (value.empty() && (spec->kind == kValue || equals != std::string::npos)) {
       return failure("", typed + " requires an argument");
     }
     options_.values[spec->name].push_back(std::move(value));

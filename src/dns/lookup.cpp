@@ -34,6 +34,7 @@ Result<Addresses> findAddresses(const std::string& hostname, int32_t version, in
     found.addresses.push_back(Endpoint(each->ai_addr).ip());
   }
   uv_freeaddrinfo(request.addrinfo);
+  gate::noteAddresses(hostname, found.addresses);
   return found;
 }
 

@@ -140,7 +140,8 @@ class NameResolver final : public AsyncObject {
   Result<void> setServers(const std::vector<std::string>& servers) {
     std::string list;
     for (const std::string& server : servers) {
-      EDDY_TRY(gate::admit(gate::Right::kNetwork, server));
+      // With no network at all, every question is refused anyway.
+      if (gate::admitSomeNetwork()) EDDY_TRY(gate::admit(gate::Right::kNetwork, server));
       list.append(server).append(",");
     }
     const int status = ares_set_servers_csv(channel(), list.c_str());

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "fs/descriptors.h"
+#include "io/gate.h"
 #include "io/path_gate.h"
 
 namespace eddy::fs {
@@ -18,6 +19,7 @@ constexpr size_t kLargestAtOnce = 128 * 1024;
 
 bool findIfLocal(uint64_t mountId) {
   constexpr std::array<std::string_view, 5> kLocalKinds{"ext4", "xfs", "btrfs", "f2fs", "tmpfs"};
+  if (gate::isEnforcing()) return false;
   const Result<Contents> table = readFile(Path("/proc/self/mountinfo"), O_RDONLY, true);
   if (!table) return false;
   const std::string start = std::to_string(mountId) + ' ';

@@ -8,7 +8,7 @@
 #include <climits>
 #include <cmath>
 
-#include "io/owned_fd.h"
+#include "io/gate.h"
 
 namespace eddy::fs {
 namespace {
@@ -97,14 +97,17 @@ Result<void> ftruncate(int32_t fd, int64_t size) {
 }
 
 Result<void> fchmod(int32_t fd, uint32_t mode) {
+  EDDY_TRY(gate::admitChange(fd));
   return outcome(attempt([&] { return ::fchmod(fd, mode); }), "fchmod");
 }
 
 Result<void> fchown(int32_t fd, int64_t user, int64_t group) {
+  EDDY_TRY(gate::admitChange(fd));
   return outcome(attempt([&] { return ::fchown(fd, static_cast<uid_t>(user), static_cast<gid_t>(group)); }), "fchown");
 }
 
 Result<void> futimes(int32_t fd, double accessed, double modified) {
+  EDDY_TRY(gate::admitChange(fd));
   const std::array times{toTimespec(accessed), toTimespec(modified)};
   return outcome(attempt([&] { return futimens(fd, times.data()); }), "futime");
 }

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "fs/descriptors.h"
+#include "io/gate.h"
 #include "io/path_gate.h"
 #include "io/real_path.h"
 
@@ -136,6 +137,7 @@ Result<void> link(const Path& existing, const Path& path) {
 }
 
 Result<void> symlink(const Path& target, const Path& path) {
+  EDDY_TRY(gate::admitSymlink());
   const Result<Place> place = gate::locate(Use::kWrite, path, Links::kKeep);
   if (!place) return Failure(place.error());
   const int status = place->act([&](const Place& at) { return symlinkat(target.c_str(), at.folder(), at.name()); });

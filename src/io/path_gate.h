@@ -50,6 +50,8 @@ Result<Place> locate(Use use, std::string&& path, Links links) = delete;
 // open(2) with O_CLOEXEC, for the use that `flags` imply. An error names `syscall` and the path.
 Result<OwnedFd> open(const std::string& path, int flags, mode_t mode = 0666, const char* syscall = "open");
 
+// For the module resolver, which may also read the package.json files above a readable path.
+Result<OwnedFd> openManifest(const std::string& path);
 // For reading, and only if the kernel can resolve the path without waiting. Never under the permission model.
 OwnedFd openCached(const std::string& path, int flags);
 

@@ -50,6 +50,7 @@ RealPath findRealPath(std::string_view path, bool followLast) {
       start = 0;
     }
   }
+  if (found.status == 0 && rest.ends_with('/') && access((done + "/").c_str(), F_OK) != 0) fail(errno);
   if (done.empty()) done = "/";
   return found;
 }

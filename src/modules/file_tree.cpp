@@ -13,9 +13,9 @@
 
 namespace eddy::modules {
 
-Result<std::string> readWholeFile(const std::string& path) {
+Result<std::string> readWholeFile(const std::string& path, bool isManifest) {
   if (path.contains('\0')) return fileError(-ENOENT, "open", path.c_str());
-  const Result<OwnedFd> file = gate::open(path, O_RDONLY);
+  const Result<OwnedFd> file = isManifest ? gate::openManifest(path) : gate::open(path, O_RDONLY);
   if (!file) return Failure(file.error());
   const int fd = file->get();
   struct stat status{};

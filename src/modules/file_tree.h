@@ -9,7 +9,7 @@
 
 namespace eddy::modules {
 
-Result<std::string> readWholeFile(const std::string& path);
+Result<std::string> readWholeFile(const std::string& path, bool isManifest = false);
 
 // Remembers folders, so that finding a file and its real path takes one lstat. Files and absences are
 // never remembered: a program may write a module and then load it.

@@ -48,7 +48,7 @@ Failure notRequirable(std::string message, const Manifest& manifest) {
 Result<const Manifest*> Resolver::manifestIn(const std::string& folder) {
   if (const auto known = manifests_.find(folder); known != manifests_.end()) return &known->second;
   const std::string path = childOf(folder, "package.json");
-  Result<std::string> json = readWholeFile(path);
+  Result<std::string> json = readWholeFile(path, true);
   if (!json) return nullptr;
   std::optional<Manifest> manifest = parseManifest(path, *std::move(json));
   if (!manifest) return invalidManifest(path, "");

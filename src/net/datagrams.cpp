@@ -1,4 +1,5 @@
 // A UDP socket. Its calls return 0, a count or a negative error.
+#include "io/gate.h"
 #include "io/outgoing.h"
 #include "io/slab.h"
 #include "net/socket_name.h"
@@ -39,7 +40,9 @@ class Datagrams final : public UvHandle<uv_udp_t> {
   }
 
   Result<int32_t> bind(std::string_view ip, uint16_t port, uint32_t flags) {
-    return withEndpoint(ip, port, [&](const Endpoint& local) { return uv_udp_bind(uv(), local.raw(), flags); });
+    const auto bindTo = [&](const Endpoint& local) { return uv_udp_bind(uv(), local.raw(), flags); };
+    if (port != 0 || (ip != "0.0.0.0" && ip != "::")) return withEndpoint(ip, port, bindTo);
+    return gate::admitSomeNetwork().transform([&] { return bindTo(*Endpoint::parse(ip, 0)); });
   }
   Result<int32_t> connect(std::string_view ip, uint16_t port) {
     return withEndpoint(ip, port, [&](const Endpoint& remote) { return uv_udp_connect(uv(), remote.raw()); });
@@ -49,6 +52,7 @@ class Datagrams final : public UvHandle<uv_udp_t> {
   int32_t getpeername(NameOut out) { return describeName(realm(), uv_udp_getpeername, uv(), out); }
 
   int32_t startReceiving() {
+    if (descriptor() < 0 && !gate::admitSomeNetwork()) return -EACCES;  // libuv would bind it.
     return uv_udp_recv_start(uv(), loopCallback<&Datagrams::onAllocate>, loopCallback<&Datagrams::onReceived>);
   }
 

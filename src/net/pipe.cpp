@@ -16,18 +16,20 @@ class Pipe final : public UvHandle<uv_pipe_t, StreamSocket> {
 
   int32_t open(int32_t fd) override {
     const int status = uv_pipe_open(uv(), fd);
+    mayListen_ = status == 0;
     if (status == 0) onOpened(false);
     return status;
   }
 
   // A name that starts with NUL is abstract. Closing removes the file of any other.
   Result<int32_t> bind(std::string_view path) {
-    EDDY_TRY(gate::admit(gate::Right::kNetwork, path));
+    EDDY_TRY(gate::admitSocketPath(path, true));
+    mayListen_ = true;
     return uv_pipe_bind2(uv(), path.data(), path.size(), UV_PIPE_NO_TRUNCATE);
   }
 
   Result<int32_t> connect(std::string_view path) {
-    EDDY_TRY(gate::admit(gate::Right::kNetwork, path));
+    EDDY_TRY(gate::admitSocketPath(path, false));
     return connectWith([&](uv_connect_t* request, uv_connect_cb done) {
       return uv_pipe_connect2(request, uv(), path.data(), path.size(), UV_PIPE_NO_TRUNCATE, done);
     });

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #include "io/descriptor.h"
+#include "io/gate.h"
 
 namespace eddy {
 namespace {
@@ -26,6 +27,8 @@ struct AcceptHistory final : RealmState {
 }  // namespace
 
 int32_t StreamSocket::listen(int32_t backlog) {
+  // With no address, the kernel would pick one that all can reach.
+  if (!mayListen_ && !gate::admit(gate::Right::kNetwork, "0.0.0.0:0")) return -EACCES;
   return uv_listen(stream(), backlog, loopCallback<&StreamSocket::onConnection>);
 }
 

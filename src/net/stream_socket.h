@@ -38,6 +38,8 @@ class StreamSocket : public DescriptorStream {
     return status;
   }
 
+  bool mayListen_ = false;  // Its address has passed the gate, or it came from another process.
+
  private:
   static void onConnected(uv_connect_t* request, int status);
   void onConnection(int status);

@@ -17,6 +17,7 @@ class Tcp final : public UvHandle<uv_tcp_t, StreamSocket> {
 
   int32_t open(int32_t fd) override {
     const int status = uv_tcp_open(uv(), fd);
+    mayListen_ = status == 0;
     if (status == 0) onOpened(true);
     return status;
   }
@@ -24,7 +25,9 @@ class Tcp final : public UvHandle<uv_tcp_t, StreamSocket> {
   // A bind that succeeds proves nothing: libuv holds EADDRINUSE back until listen, connect or getsockname.
   Result<int32_t> bind(std::string_view ip, uint16_t port, uint32_t flags) {
     return withEndpoint(ip, port, [&](const Endpoint& local) {
-      return uv_tcp_bind(uv(), local.raw(), local.isV6() ? flags : flags & ~UV_TCP_IPV6ONLY);
+      const int status = uv_tcp_bind(uv(), local.raw(), local.isV6() ? flags : flags & ~UV_TCP_IPV6ONLY);
+      mayListen_ = status == 0;
+      return status;
     });
   }
 

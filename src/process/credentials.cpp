@@ -6,6 +6,7 @@
 
 #include "engine/bind.h"
 #include "io/gate.h"
+#include "io/landlock.h"
 #include "io/ring.h"
 
 namespace eddy {
@@ -81,6 +82,7 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
 Result<void> execute(Realm& realm, const std::string& path, std::vector<std::string> arguments,
                      std::vector<std::string> environment) {
   EDDY_TRY(gate::admit(gate::Right::kSpawn, path));
+  if (!landlock::enter(landlock::makeRuleset(landlock::Fit::kNarrow))) return systemError(-errno, "execve");
   realm.prepareForExit();
   for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) fcntl(fd, F_SETFD, 0);
   execve(path.c_str(), pointersTo(arguments).data(), pointersTo(environment).data());
