@@ -1,9 +1,10 @@
+import { isOpen } from 'native:stream_writes';
 import { ERR_OUT_OF_RANGE } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import { validateBoolean, validateFunction, validateInteger, validateObject } from '../core/validate.ts';
 import { captureRejectionSymbol } from '../events/emitter.ts';
 import { clearInterval, setInterval, type Timeout } from '../loop/timers.ts';
-import { IDLE_GRACE, kDrain } from '../net/drain-hook.ts';
+import { draining, IDLE_GRACE, kDrain } from '../net/drain-hook.ts';
 import { Server as NetServer } from '../net/server.ts';
 import type { Socket } from '../net/socket.ts';
 import { toKeySet } from './field-rules.ts';
@@ -139,6 +140,7 @@ export const httpServerMethods = {
   },
 
   closeIdleConnections(this: HttpServer): void {
+    if (draining.hasBegun) return; // Draining closes them, after a moment's grace.
     for (const connection of this[kServing].connections) connection.closeIfIdle();
   },
 
@@ -149,10 +151,16 @@ export const httpServerMethods = {
   },
 
   [kDrain](this: HttpServer): void {
+    const { connections } = this[kServing];
     this[kServing].isDraining = true;
-    for (const connection of this[kServing].connections) connection.endAfterResponses();
+    for (const connection of connections) connection.endAfterResponses();
     NetServer.prototype[kDrain].call(this);
-    setInterval(() => httpServerMethods.closeIdleConnections.call(this), IDLE_GRACE).unref();
+    setInterval(() => {
+      for (const connection of connections) {
+        const handle = connection.socket._handle;
+        if (!handle || !isOpen(handle) || handle.idleTime() > IDLE_GRACE / 2) connection.closeIfIdle();
+      }
+    }, IDLE_GRACE).unref();
   },
 
   [captureRejectionSymbol](this: HttpServer, error: Error, event: string, first: unknown, second: unknown): void {

@@ -9,3 +9,6 @@ export const IDLE_GRACE = 1000;
 
 /** How long draining may take if `--drain` has no value. */
 export const DEFAULT_SECONDS = 25;
+
+/** Set before the program's own handlers run, so that a server which they close drains too. */
+export const draining = { hasBegun: false };

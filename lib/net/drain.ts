@@ -1,12 +1,12 @@
 // `--drain`: on SIGTERM each server finishes what it has begun, and then the process ends.
 import { writeStandard } from 'native:process';
 import { SignalWatcher } from 'native:signal_watcher';
-import { StreamSocket } from 'native:stream_socket';
 import { signalNumber } from '../child/signals.ts';
 import { setImmediate } from '../loop/immediates.ts';
 import { setTimeout, TIMEOUT_MAX } from '../loop/timers.ts';
 import { process } from '../process/process.ts';
-import { DEFAULT_SECONDS, kDrain } from './drain-hook.ts';
+import { beforeListeners } from '../process/signals.ts';
+import { DEFAULT_SECONDS, draining, kDrain } from './drain-hook.ts';
 import type { Server } from './server.ts';
 
 const BAD_OPTION_EXIT_CODE = 9;
@@ -16,7 +16,7 @@ const LINGER_FOR_HANDLERS = 5000;
 
 /** Each server that listens or still has connections, with where it listened. */
 const servers = new Map<Server, string>();
-let linger: number | undefined;
+let linger = LINGER;
 
 function describe(server: Server): string {
   const address = server.address();
@@ -30,18 +30,11 @@ export function watchServer(server: Server): void {
     servers.delete(server);
     leaveIfDrained();
   });
-  if (linger !== undefined) setImmediate(stopAccepting, server);
+  if (draining.hasBegun) setImmediate(() => server[kDrain]());
 }
 
 function leaveIfDrained(): void {
-  if (linger !== undefined && servers.size === 0)
-    setTimeout(() => servers.size === 0 && process.exit(), linger).unref();
-}
-
-function stopAccepting(server: Server): void {
-  // Closing would reset the connections that the kernel has completed and we have not yet taken.
-  if (server._handle instanceof StreamSocket) server._handle.acceptWaiting();
-  server[kDrain]();
+  if (draining.hasBegun && servers.size === 0) setTimeout(() => servers.size === 0 && process.exit(), linger).unref();
 }
 
 function cut(seconds: number): void {
@@ -61,18 +54,16 @@ export function drainOnSigterm(option: string): void {
     writeStandard(2, `eddy: --drain takes a number of seconds, not '${option}'\n`);
     process.exit(BAD_OPTION_EXIT_CODE);
   }
-  let hasHandlers = false;
-  process.on('newListener', (name: unknown) => {
-    hasHandlers ||= name === 'SIGTERM';
-  });
   const onSignal = (): void => {
-    if (linger !== undefined) return;
-    linger = hasHandlers ? LINGER_FOR_HANDLERS : LINGER;
+    if (draining.hasBegun) return;
+    draining.hasBegun = true;
+    if (process.listenerCount('SIGTERM') > 0) linger = LINGER_FOR_HANDLERS;
     setTimeout(cut, Math.min(seconds * 1000, TIMEOUT_MAX), seconds).unref();
     setImmediate(() => {
-      for (const server of [...servers.keys()]) stopAccepting(server);
+      for (const server of [...servers.keys()]) server[kDrain]();
       leaveIfDrained();
     });
   };
+  beforeListeners.set('SIGTERM', onSignal);
   Object.assign(new SignalWatcher(), { onSignal }).start(signalNumber('SIGTERM'));
 }

@@ -13,7 +13,7 @@ import { nextTick } from '../loop/ticks.ts';
 import { getDefaultHighWaterMark } from '../stream/state.ts';
 import { type AddressInfo, isBlocked, isIP, isSocketPath, normalizeArguments, validateBlockList } from './address.ts';
 import type { BlockList } from './block-list.ts';
-import { kDrain } from './drain-hook.ts';
+import { draining, kDrain } from './drain-hook.ts';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING } from './errors.ts';
 import { type Listener, openListener, sharing, type Where } from './listener.ts';
 import { acceptSocket, type Socket } from './socket.ts';
@@ -157,8 +157,10 @@ export const Server = legacyConstructor(
     close(callback?: (error?: Error) => void): this {
       this._listeningId++;
       if (typeof callback === 'function') {
-        this.once('close', this._handle ? callback : () => callback(ERR_SERVER_NOT_RUNNING()));
+        this.once('close', this._handle || draining.hasBegun ? callback : () => callback(ERR_SERVER_NOT_RUNNING()));
       }
+      // Closing resets the connections that the kernel has completed and we have yet to take.
+      if (draining.hasBegun && this._handle instanceof StreamSocket) this._handle.acceptWaiting();
       this._handle?.close();
       this._handle = null;
       const borrowers = this[kBorrowers];

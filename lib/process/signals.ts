@@ -9,11 +9,17 @@ import { process } from './process.ts';
 const numbers = new Map<unknown, number>(signalTable());
 const watchers = new Map<unknown, SignalWatcher>();
 
+/** What the runtime must do about a signal before the program hears of it. */
+export const beforeListeners = new Map<unknown, () => void>();
+
 export function onNewListener(name: string | symbol): void {
   const number = numbers.get(name);
   if (number === undefined || watchers.has(name) || !isMainThread()) return;
   const watcher = new SignalWatcher();
-  watcher.onSignal = () => void process.emit(name, name, number);
+  watcher.onSignal = () => {
+    beforeListeners.get(name)?.();
+    process.emit(name, name, number);
+  };
   try {
     watcher.start(number);
   } catch (error) {

@@ -12,7 +12,8 @@ function main() {
     process.once('message', () => target.end('answer'));
     process.send('asked');
   };
-  const { KIND } = process.env;
+  const { KIND, CLOSES } = process.env;
+  if (CLOSES) process.on('SIGTERM', () => server.close());
   const server = require(KIND).createServer((first, response) =>
     first.url === '/now' ? response.end('now') : answer(response ?? first),
   );
@@ -21,8 +22,11 @@ function main() {
   setInterval(() => {}, 1000);
 }
 
-async function startServer(t, KIND, flag = '--drain') {
-  const child = start(t, main, [flag], { env: { ...process.env, KIND }, stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+async function startServer(t, KIND, flag = '--drain', CLOSES = '') {
+  const child = start(t, main, [flag], {
+    env: { ...process.env, KIND, CLOSES },
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
   const [port] = await once(child, 'message');
   const terminate = async () => {
     child.kill('SIGTERM');
@@ -53,18 +57,20 @@ test('HTTP finishes an open request with Connection: close', async (t) => {
   assert.deepEqual(await exit, [0, null]);
 });
 
-test('an idle HTTP connection may still send a request, and one that sends none is closed', async (t) => {
-  const { port, terminate, exit } = await startServer(t, 'http');
-  const request = 'GET /now HTTP/1.1\r\nHost: a\r\n\r\n';
-  const [late, quiet, mute] = [0, 1, 2].map(() => net.connect(port, '127.0.0.1'));
-  await Promise.all([late, quiet].map((socket) => socket.write(request) && once(socket, 'data')));
-  await terminate();
-  late.write(request);
-  const answers = await Promise.all([late, quiet, mute].map(readAll));
-  assert.match(answers[0], /Connection: close\r\n.*now$/s);
-  assert.deepEqual(answers.slice(1), ['', '']);
-  assert.deepEqual(await exit, [0, null]);
-});
+for (const closes of ['', 'even if the program closes the server']) {
+  test(`an idle HTTP connection may still send a request before it is closed ${closes}`, async (t) => {
+    const { port, terminate, exit } = await startServer(t, 'http', '--drain', closes);
+    const request = 'GET /now HTTP/1.1\r\nHost: a\r\n\r\n';
+    const [late, quiet, mute] = [0, 1, 2].map(() => net.connect(port, '127.0.0.1'));
+    await Promise.all([late, quiet].map((socket) => socket.write(request) && once(socket, 'data')));
+    await terminate();
+    late.write(request);
+    const answers = await Promise.all([late, quiet, mute].map(readAll));
+    assert.match(answers[0], /Connection: close\r\n.*now$/s);
+    assert.deepEqual(answers.slice(1), ['', '']);
+    assert.deepEqual(await exit, [0, null]);
+  });
+}
 
 test('HTTP/2 sends GOAWAY and finishes its streams', async (t) => {
   const { child, port, terminate, exit } = await startServer(t, 'http2');
