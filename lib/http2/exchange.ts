@@ -88,6 +88,10 @@ export class Exchange {
     return this.isWriting ? native.traffic(this.link).bytesTaken : undefined;
   }
 
+  get #probes(): typeof serverProbes {
+    return this.link.isServer ? serverProbes : clientProbes;
+  }
+
   get isWriting(): boolean {
     return this.#written !== undefined;
   }
@@ -164,6 +168,7 @@ export class Exchange {
     this.isClosed = true;
     this.rstCode = code;
     if (this.timer !== undefined) stopIdleTimer(this);
+    if (this.#probes.close.hasSubscribers) this.#probes.close.publish({ stream });
     if (stream.writableEnded) return;
     this.isAborted = true;
     stream.emit('aborted');
@@ -243,9 +248,9 @@ export class Exchange {
     link.forget(this);
     this.timing?.end(this);
     const error = cause ?? (code === NO_ERROR || code === CANCEL ? null : errors.STREAM_ERROR(code));
-    const probes = link.isServer ? serverProbes : clientProbes;
+    const probes = this.#probes;
     if (error !== null && probes.error.hasSubscribers) probes.error.publish({ stream, error });
-    if (probes.close.hasSubscribers) probes.close.publish({ stream });
+
     return error;
   }
 }

@@ -6,6 +6,7 @@ import { kInspect } from '../core/properties.ts';
 import { validateBuffer, validateFunction, validateInt32, validateNumber } from '../core/validate.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { Acknowledgements } from './acknowledgements.ts';
 import * as errors from './errors.ts';
 import { setIdleTimer } from './idle-timer.ts';
 import type { Link, SettingsCallback } from './link.ts';
@@ -109,7 +110,9 @@ export class Http2Session extends EventEmitter {
     validateFunction(callback, 'callback');
     const isUnready = this.connecting || link.isClosed;
     if (isUnready || link.pings.count >= limitOr(link.options.maxOutstandingPings, 10)) {
-      nextTick(callback, errors.PING_CANCEL());
+      const refused = new Acknowledgements<never>('HTTP2PING');
+      refused.expect((error) => callback(error));
+      nextTick(() => refused.settle(errors.PING_CANCEL()));
       return isUnready ? undefined : false;
     }
     native.ping(link, payload || Float64Array.of(Math.random()));

@@ -172,11 +172,11 @@ export class Http2Stream extends Duplex {
   }
 
   priority(): void {
-    if (this.destroyed) throw errors.INVALID_STREAM();
     warnDeprecated(
       'http2Stream.priority is longer supported after priority signalling was deprecated in RFC 9113',
       'DEP0194',
     );
+    if (this.destroyed) throw errors.INVALID_STREAM();
   }
 
   setTimeout(msecs: number, callback?: () => void): this {

@@ -6,7 +6,6 @@ namespace {
 
 // What the protocol adds to the size of each header field.
 constexpr size_t kFieldOverhead = 32;
-constexpr size_t kLargestHeaderList = (size_t{1} << 24) - 1;
 
 template <auto Method>
 struct Thunk;
@@ -92,16 +91,16 @@ int Connection::onBeginHeaders(const nghttp2_frame* frame) {
   const int32_t id = subjectOf(*frame);
   incoming_ = {};
   if (streams_.contains(id)) return 0;
-  if (!hasMemoryFor(0)) return refuse(id);
-  streams_[id] = {};
+  if (!hasRoomForStream()) return refuse(id);
+  add(id);
   return 0;
 }
 
 int Connection::onHeader(const nghttp2_frame* frame, const uint8_t* name, size_t nameSize, const uint8_t* value,
                          size_t valueSize, uint8_t flags) {
   const size_t size = incoming_.textSize() + nameSize + valueSize + (incoming_.count() + 1) * kFieldOverhead;
-  const size_t announced = nghttp2_session_get_local_settings(session_, NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE);
-  const bool isTooLarge = size > std::min({announced, kLargestHeaderList, limits_.memory});
+  const Stream* stream = find(subjectOf(*frame));
+  const bool isTooLarge = !stream || size > stream->headerListLimit;
   if (isTooLarge || incoming_.count() >= limits_.headerPairs) return refuse(subjectOf(*frame));
   incoming_.add({viewOf(name, nameSize), viewOf(value, valueSize), (flags & NGHTTP2_NV_FLAG_NO_INDEX) != 0});
   return 0;

@@ -7,6 +7,7 @@ namespace {
 constexpr size_t kBatchSize = size_t{256} * 1024;
 // About what an open stream costs here and in nghttp2.
 constexpr size_t kStreamWeight = 512;
+constexpr size_t kLargestHeaderList = (size_t{1} << 24) - 1;
 
 uint8_t* asField(std::string_view text) { return reinterpret_cast<uint8_t*>(const_cast<char*>(text.data())); }
 
@@ -81,14 +82,17 @@ int32_t Connection::request(std::string_view block, Sequel sequel) {
   const auto fields = parseBlock(block);
   const int32_t id =
       nghttp2_submit_request2(session_, nullptr, fields.data(), fields.size(), bodyProvider(sequel), nullptr);
-  if (id > 0) streams_[id] = {.isEnded = sequel == Sequel::kNothing, .hasTrailers = sequel == Sequel::kBodyAndTrailers};
+  if (id <= 0) return id;
+  Stream& stream = add(id);
+  stream.isEnded = sequel == Sequel::kNothing;
+  stream.hasTrailers = sequel == Sequel::kBodyAndTrailers;
   return id;
 }
 
 int32_t Connection::promise(int32_t parent, std::string_view block) {
   const auto fields = parseBlock(block);
   const int32_t id = nghttp2_submit_push_promise(session_, 0, parent, fields.data(), fields.size(), nullptr);
-  if (id > 0) streams_[id] = {};
+  if (id > 0) add(id);
   return id;
 }
 
@@ -148,6 +152,11 @@ void Connection::terminate(uint32_t code) {
   nghttp2_session_terminate_session(session_, code);
 }
 
+Connection::Stream& Connection::add(int32_t id) {
+  const size_t announced = nghttp2_session_get_local_settings(session_, NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE);
+  return streams_[id] = {.headerListLimit = std::min({announced, kLargestHeaderList, limits_.memory})};
+}
+
 Connection::Stream* Connection::find(int32_t id) {
   const auto found = streams_.find(id);
   return found == streams_.end() ? nullptr : &found->second;
@@ -157,9 +166,7 @@ void Connection::wake(int32_t id, Stream& stream) {
   if (std::exchange(stream.isDeferred, false)) nghttp2_session_resume_data(session_, id);
 }
 
-bool Connection::hasMemoryFor(size_t size) const {
-  return unsent_ + (streams_.size() + 1) * kStreamWeight + size <= limits_.memory;
-}
+bool Connection::hasRoomForStream() const { return unsent_ + (streams_.size() + 1) * kStreamWeight <= limits_.memory; }
 
 void Connection::fail(event::Failed failure) {
   if (!std::exchange(hasFailed_, true)) events.emplace_back(failure);

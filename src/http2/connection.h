@@ -71,6 +71,7 @@ class Connection {
  private:
   struct Stream {
     Body body;
+    size_t headerListLimit;  // What was in force when it opened.
     bool isEnded = false;
     bool isDeferred = false;
     bool hasTrailers = false;
@@ -80,9 +81,10 @@ class Connection {
   static const nghttp2_session_callbacks* callbacks();
   static const nghttp2_data_provider2* bodyProvider(Sequel sequel);
 
+  Stream& add(int32_t id);
   Stream* find(int32_t id);
   void wake(int32_t id, Stream& stream);
-  bool hasMemoryFor(size_t size) const;
+  bool hasRoomForStream() const;
   int refuse(int32_t id);
   int countInvalidFrame();
   void fail(event::Failed failure);

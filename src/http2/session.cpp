@@ -115,10 +115,8 @@ void Http2Handle::onBytes(Bytes bytes) {
 
 void Http2Handle::onDrain(int32_t status) {
   isBlocked_ = status < 0;
-  const v8::HandleScope handles(isolate());
-  [[maybe_unused]] const Value keptAlive = wrapper();
+  change();
   passOn<ByteStream::OnDrain>(status);
-  exchange();
 }
 
 void Http2Handle::exchange() {
