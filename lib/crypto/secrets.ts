@@ -43,9 +43,8 @@ function readDigest(name: string | undefined, argument: string): string | undefi
 
 function rsaFunction(operation: number, keyOf: (input: unknown) => Key, usualPadding: number) {
   return (input: KeyInput & RsaOptions, data: BinaryLike): Buffer => {
-    const key = keyOf(input);
-    const { oaepHash, mgf1Hash, oaepLabel, encoding } = input;
-    const padding = input.padding || usualPadding;
+    const { oaepHash, mgf1Hash, oaepLabel, encoding } = input ?? {};
+    const padding = input?.padding || usualPadding;
     validateInt32(padding, 'key.padding');
     const oaep = {
       digest: readDigest(oaepHash, 'key.oaepHash'),
@@ -53,7 +52,7 @@ function rsaFunction(operation: number, keyOf: (input: unknown) => Key, usualPad
       'oaep-label': oaepLabel === undefined ? undefined : toBytes(oaepLabel, 'key.oaepLabel', encoding),
     };
     const settings = { 'pad-mode': padding, ...(padding === RSA_PKCS1_OAEP_PADDING && oaep) };
-    return bufferOver(applyRsaSync(operation, key, settings, toBytes(data, 'buffer', encoding)));
+    return bufferOver(applyRsaSync(operation, keyOf(input), settings, toBytes(data, 'buffer', encoding)));
   };
 }
 

@@ -48,6 +48,12 @@ function compileOrDetect<T>(source: string, format: string | undefined, compile:
   }
 }
 
+/** To such code `crypto` is the module, while the global of that name stays Web Crypto for everything else. */
+function runWithCryptoModule(source: string, name: string): unknown {
+  const code = JSON.stringify(`${source}\n//# sourceURL=${name}`);
+  return compileScript(`((crypto) => eval(${code}))(require('node:crypto'))`, name)();
+}
+
 function compileAs(source: string, name: string, format: string | undefined, prints: boolean): () => unknown {
   const run = compileOrDetect(source, format, () => compileScript(source, name));
   if (run === undefined && prints) throw load('modules/errors').ERR_EVAL_ESM_CANNOT_PRINT();
@@ -55,7 +61,7 @@ function compileAs(source: string, name: string, format: string | undefined, pri
   return () => {
     if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(name, source);
     exposeModule(globalThis, name);
-    const value = run();
+    const value = /\bcrypto\b/.test(source) ? runWithCryptoModule(source, name) : run();
     // Printed last, so that a promise shows how it settled.
     if (prints) process.on('exit', () => load('node/console').default.log(value));
   };

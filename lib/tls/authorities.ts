@@ -18,7 +18,7 @@ export function getCACertificates(type = 'default'): readonly string[] {
   validateString(type, 'type');
   const source = SOURCES.get(type);
   if (source === undefined) throw ERR_INVALID_ARG_VALUE('type', type);
-  const list = lists.get(source) ?? Object.freeze([...new Set(source())]);
+  const list = lists.get(source) ?? Object.freeze([...new Set(source())].map((pem) => pem.trimEnd()));
   lists.set(source, list);
   return list;
 }

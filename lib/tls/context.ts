@@ -112,7 +112,9 @@ Object.assign(TlsContext.prototype, {
     if (isGiven(passphrase)) validateString(passphrase, 'options.passphrase');
     this.useKey(pemBytes(pem, 'key'), isGiven(passphrase) ? toBytes(passphrase, 'passphrase') : undefined);
   },
-  setOptions: TlsContext.prototype.addOptions,
+  setOptions(this: TlsContext, options = 0): void {
+    TlsContext.prototype.addOptions.call(this, options);
+  },
 });
 
 type Extended = TlsContext & { setKey(pem: unknown, passphrase?: string): void };
@@ -194,12 +196,6 @@ function refuseEngines(options: SecureContextOptions): void {
   if (isGiven(privateKeyIdentifier ?? clientCertEngine)) throw ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED();
 }
 
-export function setTicketKeys(context: TlsContext, keys: ArrayBufferView, name: string): void {
-  validateBuffer(keys, name);
-  if (keys.byteLength !== 48) throw ERR_INVALID_ARG_VALUE(name, keys.byteLength, 'must be exactly 48 bytes');
-  context.setTicketKeys(keys);
-}
-
 function setSessions(
   context: TlsContext,
   { sessionIdContext, sessionTimeout, ticketKeys }: SecureContextOptions,
@@ -208,7 +204,12 @@ function setSessions(
     validateString(sessionIdContext, 'options.sessionIdContext');
     context.setSessionScope(toBytes(sessionIdContext, 'options.sessionIdContext'));
   }
-  if (isGiven(ticketKeys)) setTicketKeys(context, ticketKeys, 'options.ticketKeys');
+  if (isGiven(ticketKeys)) {
+    validateBuffer(ticketKeys, 'options.ticketKeys');
+    const size = ticketKeys.byteLength;
+    if (size !== 48) throw ERR_INVALID_ARG_VALUE('options.ticketKeys', size, 'must be exactly 48 bytes');
+    context.setTicketKeys(ticketKeys);
+  }
   if (isGiven(sessionTimeout)) {
     validateInt32(sessionTimeout, 'options.sessionTimeout', 0);
     context.setSessionTimeout(sessionTimeout);

@@ -9,6 +9,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { validateBoolean, validateBuffer, validateFunction, validateObject, validateString } from '../core/validate.ts';
 import type { EventEmitter } from '../events/emitter.ts';
 import { callError } from '../io/errors.ts';
+import { nextTick } from '../loop/ticks.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { encodeProtocols, type Protocols } from './alpn.ts';
 import { contextForClient, type SecureContext, type SecureContextOptions } from './context.ts';
@@ -66,8 +67,11 @@ export class Handshake extends TlsSession {
   /** Null until there is a transport. */
   stream: TlsStream | null = null;
   mayRenegotiate = true;
+
+  /** OpenSSL may have taken further tickets by the time that a listener asks for the current one. */
+  announced: Buffer | null = null;
   /** How often a client has renegotiated of late. */
-  handshakes = 0;
+  #handshakes = 0;
   #lastHandshake = 0;
   #savesUnderWay = 0;
   #isSecurePending = false;
@@ -108,7 +112,8 @@ export class Handshake extends TlsSession {
     const { pskCallback, pskIdentityHint: hint } = this.options;
     validateFunction(pskCallback, 'pskCallback');
     if (hint) validateString(hint, 'options.pskIdentityHint');
-    if (!this.useSharedKeys(hint || undefined)) throw ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED();
+    if (!this.useSharedKeys(hint || undefined))
+      nextTick(() => this.socket.destroy(ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED()));
   }
 
   #setUpDebugging(): void {
@@ -144,16 +149,16 @@ export class Handshake extends TlsSession {
     socket.servername ??= this.serverName() ?? false;
     socket._secureEstablished = true;
     socket.emit('secure');
-    if (this.#earlySession && !this.isOver) socket.emit('session', this.#earlySession);
+    if (this.#earlySession && !this.isOver) this.#announce(this.#earlySession);
     this.#earlySession = null;
   }
 
   override onRenegotiation(): void {
     if (this.isOver || !this.isServer) return;
     const now = Date.now();
-    this.handshakes = now - this.#lastHandshake >= tls.CLIENT_RENEG_WINDOW * 1000 ? 1 : this.handshakes + 1;
+    this.#handshakes = now - this.#lastHandshake >= tls.CLIENT_RENEG_WINDOW * 1000 ? 1 : this.#handshakes + 1;
     this.#lastHandshake = now;
-    if (this.handshakes > tls.CLIENT_RENEG_LIMIT) this.socket._emitTLSError(ERR_TLS_SESSION_ATTACK());
+    if (this.#handshakes > tls.CLIENT_RENEG_LIMIT) this.socket._emitTLSError(ERR_TLS_SESSION_ATTACK());
     else if (!this.mayRenegotiate) this.socket._emitTLSError(ERR_TLS_RENEGOTIATION_DISABLED());
   }
 
@@ -162,7 +167,13 @@ export class Handshake extends TlsSession {
     if (this.isServer) this.#save(bufferOver(id), bufferOver(data));
     // A session with a server that is not yet verified must not be kept.
     else if (!this.socket._secureEstablished) this.#earlySession = bufferOver(data);
-    else this.socket.emit('session', bufferOver(data));
+    else this.#announce(bufferOver(data));
+  }
+
+  #announce(session: Buffer): void {
+    this.announced = session;
+    this.socket.emit('session', session);
+    this.announced = null;
   }
 
   /** The client hears of a session only once it is stored, since it may try to resume at once. */

@@ -1,20 +1,14 @@
 import { type Buffer, bufferOver } from '../buffer/buffer.ts';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
-import { validateFunction, validateNumber, validateObject, validateString } from '../core/validate.ts';
+import { validateBuffer, validateFunction, validateNumber, validateObject, validateString } from '../core/validate.ts';
 import { hash } from '../crypto/hash.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import { Server as NetServer, type ServerOptions } from '../net/server.ts';
 import { process } from '../process/process.ts';
 import type { Duplex } from '../stream/duplex.ts';
 import { convertALPNProtocols, type Protocols } from './alpn.ts';
-import {
-  CONTEXT_OPTIONS,
-  type SecureContext,
-  type SecureContextOptions,
-  setTicketKeys,
-  toSecureContext,
-} from './context.ts';
+import { CONTEXT_OPTIONS, type SecureContext, type SecureContextOptions, toSecureContext } from './context.ts';
 import { tls } from './defaults.ts';
 import {
   connectionReset,
@@ -134,7 +128,8 @@ class Shape extends NetServer {
   }
 
   setTicketKeys(keys: ArrayBufferView): void {
-    setTicketKeys(this._sharedCreds.context, keys, 'buffer');
+    validateBuffer(keys);
+    this._sharedCreds.context.setTicketKeys(keys);
   }
 
   /** For cluster, whose workers all use the keys of the first. */

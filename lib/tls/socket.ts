@@ -84,7 +84,7 @@ function wrap(socket: TLSSocket, inner: Duplex, isPaused: boolean): void {
     socket._parent = inner;
     takeOver(socket, inner);
   }
-  if (!isPaused) socket.read(0);
+  socket.read(0);
 }
 
 class Shape extends Socket {
@@ -277,7 +277,7 @@ class Shape extends Socket {
   }
 
   getSession(): Buffer | null | undefined {
-    return this.ssl && inBuffer(this.ssl.sessionData());
+    return this.ssl && (this.ssl.announced ?? inBuffer(this.ssl.sessionData()));
   }
 
   getTLSTicket(): Buffer | null | undefined {

@@ -102,7 +102,7 @@ class Parser {
 Result<void> checkAgreement(const Options& options) {
   using Pair = std::pair<const char*, const char*>;
   for (const auto& [first, second] : {Pair{"--check", "--eval"}, Pair{"--watch", "--check"}, Pair{"--watch", "--eval"},
-                                      Pair{"--watch", "--interactive"}}) {
+                                      Pair{"--watch", "--interactive"}, Pair{"--tls-min-v1.3", "--tls-max-v1.2"}}) {
     if (options.has(first) && options.has(second)) {
       return failure("", std::string("either ") + first + " or " + second + " can be used, not both");
     }
@@ -112,6 +112,14 @@ Result<void> checkAgreement(const Options& options) {
     if (!value || std::ranges::contains(choices, *value)) return {};
     return failure("", std::string("invalid value for ") + name);
   };
+  std::string faults;
+  for (const char* name : {"--secure-heap", "--secure-heap-min"}) {
+    const std::string* value = options.last(name);
+    const uint64_t size = value ? std::strtoull(value->c_str(), nullptr, 10) : 0;
+    if (size > 0 && !std::has_single_bit(size))
+      faults.append(faults.empty() ? "" : "; ").append(name).append(" must be a power of 2");
+  }
+  if (!faults.empty()) return failure("", faults);
   EDDY_TRY(checkChoice("--input-type", {"commonjs", "module", "commonjs-typescript", "module-typescript"}));
   EDDY_TRY(checkChoice("--disable-proto", {"delete", "throw"}));
   EDDY_TRY(checkChoice("--trace-require-module", {"all", "no-node-modules"}));

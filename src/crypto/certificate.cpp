@@ -215,7 +215,8 @@ constexpr bind::Member kCertificate[] = {
 Result<void> readEachCertificate(const Bio& pem, std::vector<Cert>& out) {
   while (Cert next{PEM_read_bio_X509_AUX(pem.get(), nullptr, supplyPassphrase, nullptr)})
     out.push_back(std::move(next));
-  if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE) return opensslError();
+  const unsigned long last = ERR_peek_last_error();
+  if (ERR_GET_REASON(last) != PEM_R_NO_START_LINE) return opensslError(ERR_GET_LIB(last), ERR_GET_REASON(last));
   ERR_clear_error();
   return {};
 }

@@ -47,7 +47,9 @@ class Transformation {
     if (EVP_CipherInit_ex2(get(), type->get(), nullptr, nullptr, encrypts_, settings.parameters.list().data()) != 1) {
       return opensslError();
     }
-    if (iv.size() != usualIvSize && !control(EVP_CTRL_AEAD_SET_IVLEN, iv.size())) return badIv();
+    // CCM names 12 bytes as its usual size, but reads only 7 unless it is told.
+    const bool mustTellIvSize = iv.size() != usualIvSize || mode_ == EVP_CIPH_CCM_MODE;
+    if (mustTellIvSize && !control(EVP_CTRL_AEAD_SET_IVLEN, iv.size())) return badIv();
     if (isAead_) EDDY_TRY(chooseTagSize(name, settings.tagSize));
     // CCM counts the message in the bytes of a block that the nonce leaves free.
     if (mode_ == EVP_CIPH_CCM_MODE && iv.size() > 11) longestMessage_ = (size_t{1} << (8 * (15 - iv.size()))) - 1;

@@ -118,10 +118,11 @@ Result<Output> writePrivate(const Pkey& key, std::string_view structure, bool as
   int status = 0;
   if (structure == "pkcs8") {
     const auto write = asPem ? PEM_write_bio_PKCS8PrivateKey : i2d_PKCS8PrivateKey_bio;
-    status = write(out.get(), key.get(), cipher->get(), secret, size, supplyPassphrase, nullptr);
+    status = write(out.get(), key.get(), cipher->get(), secret, size, supplyPassphrase, asArgument(passphrase));
   } else if (asPem) {
-    status = PEM_write_bio_PrivateKey_traditional(
-        out.get(), key.get(), cipher->get(), reinterpret_cast<const uint8_t*>(secret), size, supplyPassphrase, nullptr);
+    status = PEM_write_bio_PrivateKey_traditional(out.get(), key.get(), cipher->get(),
+                                                  reinterpret_cast<const uint8_t*>(secret), size, supplyPassphrase,
+                                                  asArgument(passphrase));
   } else {
     status = i2d_PrivateKey_bio(out.get(), key.get());
   }

@@ -65,7 +65,7 @@ Failure opensslError(const char* fallback) {
   if (const char* library = ERR_lib_error_string(oldest)) error.properties.emplace_back("library", library);
   if (const char* reason = ERR_reason_error_string(oldest)) {
     std::string code = std::string("ERR_").append(codePrefix(ERR_GET_LIB(oldest))).append(reason);
-    for (char& letter : code) letter = letter == ' ' || letter == '/' ? '_' : static_cast<char>(std::toupper(letter));
+    for (char& letter : code) letter = letter == ' ' ? '_' : static_cast<char>(std::toupper(letter));
     error.properties.emplace_back("reason", reason);
     error.properties.emplace_back("code", std::move(code));
   }

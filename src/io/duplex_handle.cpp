@@ -27,7 +27,11 @@ class DuplexHandle final : public ByteStream {
   bool wantsInput() const { return wantsInput_; }
   void pushInput(const SharedBytes& input) {
     const v8::HandleScope scope(isolate());
+    // As when the loop calls: a listener's exception is an uncaught one, and the reader goes on.
+    v8::TryCatch reporter(isolate());
+    reporter.SetVerbose(true);
     deliver(input.bytes);
+    if (reporter.HasTerminated()) reporter.ReThrow();
   }
   void endInput(int32_t status) { deliverEnd(status); }
   void confirmOutput(size_t size, int32_t status) {

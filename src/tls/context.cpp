@@ -128,7 +128,8 @@ Result<void> TlsContext::loadPkcs12(const Octets& der, const std::optional<Octet
   const Result<Identity> identity = readPkcs12(der, passphrase);
   if (!identity) return pkcs12Error(identity.error());
   const auto& [key, leaf, others] = *identity;
-  if (!key || !leaf) return operationFailed("Unable to load PFX certificate");
+  if (!key) return operationFailed("Unable to load private key from PFX data");
+  if (!leaf) return operationFailed("Unable to load PFX certificate");
   EDDY_TRY(useChain(*leaf, others));
   for (const Cert& each : others) addAuthority(each);
   return check(SSL_CTX_use_PrivateKey(get(), key->get()));
@@ -195,7 +196,8 @@ Result<void> TlsContext::setSessionScope(const Octets& scope) {
 
 // OpenSSL wants a name and two keys of 32 bytes, so they are stretched from the 32 that follow the name.
 Result<void> TlsContext::setTicketKeys(const Octets& keys) {
-  if (keys.size() != kTicketKeysSize) return typeError("ERR_INVALID_ARG_VALUE", "Ticket keys must be 48 bytes");
+  if (keys.size() != kTicketKeysSize)
+    return typeError("ERR_INVALID_ARG_VALUE", "Session ticket keys must be a 48-byte buffer");
   Octets stretched(kTicketNameSize + 64);
   std::copy_n(keys.data(), kTicketNameSize, stretched.data());
   EDDY_TRY(check(

@@ -55,6 +55,12 @@ void TlsSession::installCallbacks(SSL_CTX* context) {
   SSL_CTX_set_keylog_callback(context, [](const SSL* ssl, const char* line) {
     if (of(ssl).interests_ & kKeylog) of(ssl).note<OnKeylog>(std::string(line));
   });
+  // A ticket that is still good is not replaced.
+  const auto useTicket = [](SSL*, SSL_SESSION*, const uint8_t*, size_t, SSL_TICKET_STATUS status, void*) {
+    const bool isGood = status == SSL_TICKET_SUCCESS || status == SSL_TICKET_SUCCESS_RENEW;
+    return isGood ? SSL_TICKET_RETURN_USE : SSL_TICKET_RETURN_IGNORE_RENEW;
+  };
+  SSL_CTX_set_session_ticket_cb(context, nullptr, useTicket, nullptr);
   SSL_CTX_sess_set_new_cb(context, [](SSL* ssl, SSL_SESSION* session) {
     if (!(of(ssl).interests_ & kSessions)) return 0;
     unsigned size = 0;

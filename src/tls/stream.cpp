@@ -171,12 +171,13 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
 
   void pump() {
     if (std::exchange(isPumping_, true)) return;
+
     while (canMove() && (isSecure_ ? wantsInput_ && decrypt() : shakeHands())) {
     }
     isPumping_ = false;
     followDemand();
     if (!canMove()) return;
-    if (!unsent_.empty() || !output_.empty()) sendWaiting();
+    sendWaiting();
     if (endStatus_ != 0 && !isClosing() && (wantsInput_ || !isSecure_) && !std::exchange(hasEnded_, true)) {
       deliverEnd(endStatus_);
     }
@@ -245,6 +246,7 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
       status = encrypt(chunks);
     } else {
       for (const Chunk& chunk : chunks) unsent_.append(asText(chunk.bytes));
+      wasWrittenEarly_ = true;
       if (unsent_.empty()) return kSent;
     }
     owesDrain_ = status == kQueued;
@@ -282,18 +284,16 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
   }
 
   void sendWaiting() {
-    if (unsent_.empty() || !canEncrypt()) {
-      // If the peer is gone, reading says so, after whatever it sent first.
-      if (!output_.empty()) flush();
-      return;
+    if (!unsent_.empty() && canEncrypt()) {
+      const std::string waiting = std::exchange(unsent_, {});
+      const Chunk chunk{asBytes(waiting)};
+      if (const int32_t status = encrypt({&chunk, 1}); status != kQueued) onDrain(status);
+    } else if (!output_.empty()) {
+      flush();  // If the peer is gone, reading says so, after whatever it sent first.
     }
-    const std::string waiting = std::exchange(unsent_, {});
-    const Chunk chunk{asBytes(waiting)};
-    const int32_t status = encrypt({&chunk, 1});
-    if (std::exchange(endsAfterUnsent_, false)) {
-      if (const int32_t ending = sendEnd(); ending < 0) deliverShutdown(ending);
+    if (!isClosing() && std::exchange(endsLater_, false)) {
+      if (const int32_t status = sendEnd(); status < 0) deliverShutdown(status);
     }
-    if (status != kQueued && !isClosing()) onDrain(status);
   }
 
   void onDrain(int32_t status) override {
@@ -301,8 +301,9 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
   }
 
   int32_t sendEnd() override {
-    if (!unsent_.empty() && !hasFailed_) {
-      endsAfterUnsent_ = true;
+    const bool awaitsHandshake = !isSecure_ && (wasWrittenEarly_ || isScheduled_);
+    if ((!unsent_.empty() || awaitsHandshake) && !hasFailed_) {
+      endsLater_ = true;
       return 0;
     }
     if (!transport_) return UV_ENOTCONN;
@@ -340,7 +341,8 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
   bool isInsideOpenSsl_ = false;
   bool isScheduled_ = false;
   bool owesDrain_ = false;
-  bool endsAfterUnsent_ = false;
+  bool wasWrittenEarly_ = false;
+  bool endsLater_ = false;
   bool hasEnded_ = false;
   bool hasFailed_ = false;
 };

@@ -79,7 +79,7 @@ export function fromMaterial(material: Material, algorithm: unknown, extractable
   return admit(recipe, material, grant);
 }
 
-function parsed(type: PairMaterial['type'], read: () => Key): Material {
+function parsed(type: PairMaterial['type'], read: () => Key): PairMaterial {
   try {
     return { type, key: read() };
   } catch (cause) {
@@ -116,7 +116,11 @@ export function importBytes(recipe: Recipe, asked: string, bytes: Uint8Array, gr
   const isRaw = format === 'raw-public' || format === 'raw-seed';
   const read = () =>
     isRaw ? readRaw(rules.kind, format, bytes, maker.curve) : readDer(bytes, format, type === 'private');
-  return admit(recipe, parsed(type, read), grant);
+  const material = parsed(type, read);
+  if (type === 'private' && isAmong(LATTICES, kindOf(material.key)) && material.key.bytes('seed') === undefined) {
+    throw notSupported(`Importing an ${recipe.name.slice(0, 6)} PKCS#8 key without a seed is not supported`);
+  }
+  return admit(recipe, material, grant);
 }
 
 function keyTypeOf(kind: string): string {

@@ -2,6 +2,7 @@
 import { type Key, makeKey } from 'native:crypto_key';
 import { agree, applyRsa, kPrivateDecrypt, kPublicEncrypt } from 'native:crypto_secrets';
 import { signMessage, verifyMessage } from 'native:crypto_signature';
+import { ERR_OUT_OF_RANGE } from '../../core/errors.ts';
 import { constants } from '../constants.ts';
 import { toBigInt } from '../data.ts';
 import { JWK_CURVES, LATTICES, type Material, type PairMaterial } from '../key-kinds.ts';
@@ -18,7 +19,7 @@ import {
   pairIn,
 } from './algorithm.ts';
 import type { Slots } from './crypto-key.ts';
-import { dataError, invalidAccess, notSupported, operationError } from './errors.ts';
+import { dataError, invalidAccess, notSupported, operationError, operationFailed } from './errors.ts';
 import { copiedBytes, dictionary, key as keyArgument, long, text } from './idl.ts';
 import { truncate } from './secret-keys.ts';
 
@@ -77,7 +78,8 @@ function rsaKeys(name: string, usages: KeyRules['usages'], jwkName: (size: strin
 const pss = operation(dictionary('RsaPssParams', { saltLength: long }), ({ saltLength }) =>
   signer((key) => {
     const room = Math.ceil((pairIn(key).bits() - 1) / 8) - (HASH_BITS.get(hashOf(key)) as number) / 8 - 2;
-    if (saltLength > room) throw operationError(`algorithm.saltLength must be at most ${room}`);
+    if (saltLength > room)
+      throw operationFailed(ERR_OUT_OF_RANGE('algorithm.saltLength', `>= 0 && <= ${room}`, saltLength));
     return [hashOf(key), { 'pad-mode': constants.RSA_PKCS1_PSS_PADDING, saltlen: saltLength }];
   }),
 );
