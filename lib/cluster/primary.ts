@@ -27,6 +27,8 @@ const badPolicy = defineError(
 );
 
 const workers: Record<string, Worker> = {};
+/** Also those that have been told to disconnect, which leave `workers` at once. */
+const living = new Set<Worker>();
 let onEmpty: (() => void)[] = [];
 let isSetUp = false;
 let lastId = 0;
@@ -65,7 +67,8 @@ function announce(worker: Worker, state: string, event: string, ...details: unkn
 function forgetIfGone(worker: Worker): void {
   if (worker.isConnected() || !worker.isDead()) return;
   delete workers[worker.id];
-  if (onEmpty.length === 0 || Object.keys(workers).length > 0) return;
+  living.delete(worker);
+  if (living.size > 0) return;
   const callbacks = onEmpty;
   onEmpty = [];
   for (const callback of callbacks) callback();
@@ -102,20 +105,21 @@ function fork(env?: object): Worker {
   const child = forkProcess(exec, args, { ...options, env: { ...process.env, ...env, NODE_UNIQUE_ID: `${id}` } });
   const worker = new Worker({ id, process: child as unknown as WorkerProcess });
   workers[id] = worker;
+  living.add(worker);
   watch(worker);
   nextTick(() => cluster.emit('fork', worker));
   return worker;
 }
 
 function disconnect(callback?: () => void): void {
-  const all = Object.values(workers);
-  if (typeof callback === 'function') all.length === 0 ? nextTick(callback) : onEmpty.push(callback);
-  for (const worker of all) if (worker.isConnected()) worker.disconnect();
+  if (typeof callback === 'function') living.size === 0 ? nextTick(callback) : onEmpty.push(callback);
+  for (const worker of Object.values(workers)) if (worker.isConnected()) worker.disconnect();
 }
 
 Worker.prototype.disconnect = function (this: Worker) {
   this.exitedAfterDisconnect = true;
   tell(this.process, { act: 'disconnect' });
+  delete workers[this.id];
   return this;
 };
 

@@ -22,7 +22,7 @@ const needsArguments = defineError('ERR_MISSING_ARGS', TypeError, 'process.dlope
 hooks.markAsUntransferable = markAsUntransferable;
 hooks.enterResource = (resource) => tracking.tracker?.before(resource);
 hooks.leaveResource = (resource) => tracking.tracker?.after(resource);
-hooks.onUncaught = (error, isLenient) => {
+hooks.onAddonError = (error, isLenient) => {
   if (!isLenient || hasOption(POLICY_OPTION)) raiseUncaught(error);
   else {
     const advice = `please run node with option ${POLICY_OPTION}=true to handle those exceptions properly.`;

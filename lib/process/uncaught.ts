@@ -3,6 +3,7 @@ import { originOf, setCapturing } from 'native:uncaught';
 import { defineError, ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { validateFunction } from '../core/validate.ts';
 import { tracking } from '../loop/context.ts';
+import { isMainThread } from '../worker/identity.ts';
 import { emitExit, exitNow, getExitCode, prepareToLeave, setExitCode } from './exit.ts';
 import { process } from './process.ts';
 
@@ -11,6 +12,7 @@ export type SourcePlace = ReturnType<typeof originOf>;
 type Interceptor = (error: unknown) => unknown;
 type Origin = 'uncaughtException' | 'unhandledRejection';
 
+const NO_HANDLER_EXIT_CODE = 6;
 const HANDLER_FAILED_EXIT_CODE = 7;
 
 const ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET = defineError(
@@ -33,6 +35,9 @@ export const captureMethods = {
     capture = callback;
     setCapturing(capture !== null);
   },
+  /** Monitoring packages wrap this. Returns whether the program has handled the error. */
+  _fatalException: (error: unknown, isRejection?: boolean): boolean =>
+    offerToProgram(error, isRejection ? 'unhandledRejection' : 'uncaughtException'),
   hasUncaughtExceptionCaptureCallback: (): boolean => capture !== null,
   addUncaughtExceptionCaptureCallback(callback: Interceptor): void {
     validateFunction(callback, 'fn');
@@ -70,11 +75,13 @@ function crash(error: unknown, place: SourcePlace): void {
 export function raiseUncaught(error: unknown, origin: Origin = 'uncaughtException', place = originOf(error)): void {
   let handled: boolean;
   try {
-    handled = offerToProgram(error, origin);
+    const offer = Reflect.get(process, '_fatalException');
+    if (typeof offer !== 'function') exitNow(NO_HANDLER_EXIT_CODE);
+    handled = offer.call(process, error, origin === 'unhandledRejection');
   } catch (failure) {
     prepareToLeave();
     report(failure, originOf(failure));
-    exitNow(HANDLER_FAILED_EXIT_CODE);
+    exitNow(isMainThread() ? HANDLER_FAILED_EXIT_CODE : 1);
     return;
   }
   if (!handled) crash(error, place);

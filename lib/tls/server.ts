@@ -132,15 +132,6 @@ class Shape extends NetServer {
     this._sharedCreds.context.setTicketKeys(keys);
   }
 
-  /** For cluster, whose workers all use the keys of the first. */
-  _getServerData(): { ticketKeys: string } {
-    return { ticketKeys: this.getTicketKeys().toString('hex') };
-  }
-
-  _setServerData(data: { ticketKeys: string }): void {
-    this.setTicketKeys(Uint8Array.fromHex(data.ticketKeys));
-  }
-
   addContext(name: string, context: SecureContext | SecureContextOptions): void {
     if (!name) throw ERR_TLS_REQUIRED_SERVER_NAME();
     const pattern = name.split('*').map(RegExp.escape).join('[^.]*');

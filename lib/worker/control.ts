@@ -9,6 +9,7 @@ export type Chunk = { chunk: string | Uint8Array; encoding: string };
 
 /** The first message that a worker reads. */
 export interface Briefing {
+  type: 'briefing';
   /** An `internal` entry names a file of lib/, whose `run(workerData)` takes the program's place. */
   entry: { kind: 'file' | 'url' | 'eval' | 'internal'; text: string };
   name: string;
@@ -28,7 +29,7 @@ export type StreamSignal =
 
 export type Letter = { type: 'letter'; source: number; value: unknown; reply: Port };
 
-export type ToWorker = StreamSignal | Letter;
+export type ToWorker = Briefing | StreamSignal | Letter;
 
 export type ToParent =
   | StreamSignal

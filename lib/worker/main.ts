@@ -17,7 +17,8 @@ let waitingStreams = 0;
 const tell = (message: ToParent): void => void control.post(message);
 
 function onControl(message: ToWorker): void {
-  if (message.type === 'letter') load('worker/letters').deliver(message);
+  if (message.type === 'briefing') runProgram(message);
+  else if (message.type === 'letter') load('worker/letters').deliver(message);
   else load('worker/stdio').route(message, streamOf(message.fd));
 }
 
@@ -56,6 +57,18 @@ function refuseChannel(): void {
   for (const name of ['channel', 'connected']) Object.defineProperty(process, name, { get: refuse(name) });
 }
 
+function runProgram(briefing: Briefing): void {
+  thisThread.briefing = briefing;
+  thisThread.environmentData = briefing.environmentData;
+  if (briefing.hadChannel) refuseChannel();
+  control.setRef(false);
+  tell({ type: 'online' });
+  startAnswering();
+  const { kind, text } = briefing.entry;
+  if (kind !== 'internal') load('modules/main').runWorkerMain(kind, text);
+  else (load as (id: string) => { run(data: unknown): void })(text).run(briefing.workerData);
+}
+
 export function runWorker(): void {
   hooks.stopHere = () => {};
   hooks.answer = (question) => tell(load('worker/answers').answer(question));
@@ -63,14 +76,6 @@ export function runWorker(): void {
   for (const fd of [0, 1, 2] as const) {
     Object.defineProperty(process, STREAM_NAMES[fd], { get: () => streamOf(fd), enumerable: true, configurable: true });
   }
-  const briefing = control.take()?.message as Briefing;
-  thisThread.briefing = briefing;
-  thisThread.environmentData = briefing.environmentData;
-  if (briefing.hadChannel) refuseChannel();
-  control.start();
-  tell({ type: 'online' });
-  startAnswering();
-  const { kind, text } = briefing.entry;
-  if (kind !== 'internal') load('modules/main').runWorkerMain(kind, text);
-  else (load as (id: string) => { run(data: unknown): void })(text).run(briefing.workerData);
+  // As in Node, the program starts from the poll phase.
+  control.start().setRef(true);
 }

@@ -67,6 +67,7 @@ export class Worker extends EventEmitter {
     const inherited = thisThread.briefing?.captured;
     this.#captured = [options.stdin, options.stdout || inherited?.[1], options.stderr || inherited?.[2]].map(Boolean);
     const briefing: Briefing = {
+      type: 'briefing',
       entry,
       name: this.#name,
       parentPort,

@@ -9,6 +9,7 @@ namespace eddy {
 // These ask for what Eddy always does, or turn off what it does not have.
 inline constexpr auto kHarmlessFlags = std::to_array<std::string_view>({
     "--async-context-frame",
+    "--debug-arraybuffer-allocations",
     "--experimental-abortcontroller",
     "--experimental-fetch",
     "--experimental-global-customevent",
@@ -25,6 +26,7 @@ inline constexpr auto kHarmlessFlags = std::to_array<std::string_view>({
     "--force-async-hooks-checks",
     "--napi-modules",
     "--no-force-async-hooks-checks",
+    "--no-node-snapshot",
     "--node-snapshot",
     "--worker-snapshot",
 });

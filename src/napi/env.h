@@ -127,7 +127,7 @@ class Env {
 };
 
 // Defined by lib/napi/addon.ts.
-using OnUncaught = bind::Callback<"onUncaught(error, isLenient)", void(Value, bool)>;
+using OnUncaught = bind::Callback<"onAddonError(error, isLenient)", void(Value, bool)>;
 using MarkUntransferable = bind::Callback<"markAsUntransferable(buffer)", void(Value)>;
 using EnterResource = bind::Callback<"enterResource(resource)", void(v8::Local<v8::Object>)>;
 using LeaveResource = bind::Callback<"leaveResource(resource)", void(v8::Local<v8::Object>)>;

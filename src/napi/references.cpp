@@ -119,6 +119,23 @@ Value externalOf(Env& env, void* data) {
 }
 void* dataOf(Value external) { return external.As<v8::External>()->Value(v8::kExternalPointerTypeTagDefault); }
 
+// What an addon's External points to. V8 cannot give an External private properties.
+struct ExternalBox final : Possession {
+  ExternalBox(Env& env, Finalizer finalizer) : Possession(env), finalizer(finalizer) {}
+
+  static void release(napi_env handle, void* self, void*) {
+    const auto* box = static_cast<ExternalBox*>(self);
+    if (box->finalizer.callback) box->finalizer.callback(handle, box->finalizer.data, box->finalizer.hint);
+    // At the end of the env the External is still alive, and later finalizers may read it.
+    if (!Env::of(handle).addons.isUnloading) delete box;
+  }
+
+  Finalizer finalizer;
+  std::optional<std::pair<uint64_t, uint64_t>> tag;
+};
+
+ExternalBox& boxOf(napi_value external) { return *static_cast<ExternalBox*>(dataOf(local(external))); }
+
 Reference* wrapperOf(Env& env, napi_value object) {
   if (!local(object)->IsObject()) return nullptr;
   const Value found = WrapKey::read(env, object);
@@ -245,22 +262,24 @@ napi_status node_api_post_finalizer(napi_env handle, napi_finalize finalize, voi
 
 napi_status napi_create_external(napi_env handle, void* data, napi_finalize finalize, void* hint, napi_value* result) {
   return scripted(handle, {result}, [&](Env& env) {
-    const Value external = externalOf(env, data);
-    if (finalize) Reference::make(env, external, 0, {finalize, data, hint}, nullptr);
+    auto* box = new ExternalBox(env, {finalize, data, hint});
+    const Value external = externalOf(env, box);
+    Reference::make(env, external, 0, {ExternalBox::release, box}, nullptr);
     return give(result, external);
   });
 }
 
 napi_status napi_get_value_external(napi_env handle, napi_value value, void** result) {
   return plain(handle, {value, result}, [&](Env&) {
-    return local(value)->IsExternal() ? store(result, dataOf(local(value))) : napi_invalid_arg;
+    return local(value)->IsExternal() ? store(result, boxOf(value).finalizer.data) : napi_invalid_arg;
   });
 }
 
 napi_status napi_wrap(napi_env handle, napi_value object, void* data, napi_finalize finalize, void* hint,
                       napi_ref* result) {
   return scripted(handle, {object}, [&](Env& env) {
-    if (!local(object)->IsObject() || wrapperOf(env, object) || (result && !finalize)) return napi_invalid_arg;
+    if (!local(object)->IsObject() || local(object)->IsExternal()) return napi_invalid_arg;
+    if (wrapperOf(env, object) || (result && !finalize)) return napi_invalid_arg;
     Reference* wrapper = Reference::make(env, local(object), 0, {finalize, data, hint}, result);
     wrapper->setWrapping(true);
     return succeeded(local<v8::Object>(object)->SetPrivate(env.context(), WrapKey::in(env), externalOf(env, wrapper)));
@@ -288,6 +307,9 @@ napi_status napi_remove_wrap(napi_env handle, napi_value object, void** result) 
 napi_status napi_type_tag_object(napi_env handle, napi_value object, const napi_type_tag* tag) {
   return scripted(handle, {object, tag}, [&](Env& env) {
     if (!local(object)->IsObject()) return napi_object_expected;
+    if (local(object)->IsExternal()) {
+      return boxOf(object).tag ? napi_invalid_arg : store(&boxOf(object).tag, std::pair(tag->lower, tag->upper));
+    }
     if (!TagKey::read(env, object)->IsUndefined()) return napi_invalid_arg;
     napi_value value = nullptr;
     NAPI_TRY(give(&value, tagValue(env, *tag)));
@@ -298,6 +320,7 @@ napi_status napi_type_tag_object(napi_env handle, napi_value object, const napi_
 napi_status napi_check_object_type_tag(napi_env handle, napi_value object, const napi_type_tag* tag, bool* result) {
   return scripted(handle, {object, tag, result}, [&](Env& env) {
     if (!local(object)->IsObject()) return napi_object_expected;
+    if (local(object)->IsExternal()) return store(result, boxOf(object).tag == std::pair(tag->lower, tag->upper));
     napi_value value = nullptr;
     NAPI_TRY(give(&value, tagValue(env, *tag)));
     return store(result, TagKey::read(env, object)->StrictEquals(local(value)));

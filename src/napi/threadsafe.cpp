@@ -145,7 +145,8 @@ class ThreadSafeFunction : public std::enable_shared_from_this<ThreadSafeFunctio
     }
     {
       const CallbackScope scope(env_.loop, origin.resource, origin.frame);
-      env_.finalize(finalizer_);
+      if (finalizer_.callback) finalizer_.callback(env_.handle(), finalizer_.data, finalizer_.hint);
+      env_.report(true);
     }
     origin.release(env_);
     function_.Reset();

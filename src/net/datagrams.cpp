@@ -32,7 +32,10 @@ class Datagrams final : public UvHandle<uv_udp_t> {
     uv_udp_init_ex(loop().uv(), uv(), AF_UNSPEC | UV_UDP_RECVMMSG);
   }
 
-  int32_t open(int32_t fd) { return uv_udp_open(uv(), fd); }
+  int32_t open(int32_t fd) {
+    mayBeShared_ = true;
+    return uv_udp_open(uv(), fd);
+  }
   int32_t descriptor() {
     int fd = -1;
     const int status = uv_fileno(asHandle(uv()), &fd);
@@ -110,7 +113,9 @@ class Datagrams final : public UvHandle<uv_udp_t> {
 
   void onAllocate(size_t, uv_buf_t* buffer) {
     auto& bytes = realm().state<DatagramBuffer>().bytes;
-    *buffer = {bytes.data(), bytes.size()};
+    // If this process closed its socket in the middle of a batch, the rest would be lost to the others.
+    constexpr size_t kOneDatagram = 64 * 1024;
+    *buffer = {bytes.data(), mayBeShared_ ? kOneDatagram : bytes.size()};
   }
 
   void onReceived(ssize_t size, const uv_buf_t* buffer, const sockaddr* sender, unsigned) {
@@ -122,6 +127,7 @@ class Datagrams final : public UvHandle<uv_udp_t> {
       OnMessage::callMethod(realm(), wrapper(), slice.buffer, slice.offset, slice.length, from.ip(), from.port());
     }
   }
+  bool mayBeShared_ = false;
 };
 
 constexpr bind::Member kDatagrams[] = {

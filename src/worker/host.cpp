@@ -18,6 +18,7 @@ namespace {
 constexpr double kMegabyte = 1 << 20;
 constexpr double kDefaultStackMb = 4;
 constexpr double kLeastStackMb = 0.25;
+constexpr double kRoomForSnapshotMb = 16;
 constexpr double kLargestLimitMb = 1 << 20;
 // Below V8's limit, for native code that runs when JavaScript has used up its share.
 constexpr size_t kStackReserve = 512 << 10;
@@ -51,16 +52,27 @@ v8::ResourceConstraints constraintsOf(const ResourceLimits& limits) {
   v8::ResourceConstraints constraints = Realm::defaultLimits();
   // To V8, zero asks for the default.
   constraints.set_max_young_generation_size_in_bytes(std::max(bytesOf(limits.maxYoungGenerationSizeMb), size_t{1}));
-  constraints.set_max_old_generation_size_in_bytes(std::max(bytesOf(limits.maxOldGenerationSizeMb), size_t{1}));
+  constraints.set_max_old_generation_size_in_bytes(
+      bytesOf(std::max(limits.maxOldGenerationSizeMb, kRoomForSnapshotMb)));
   constraints.set_code_range_size_in_bytes(bytesOf(limits.codeRangeSizeMb));
   constraints.set_stack_limit(static_cast<uint32_t*>(__builtin_frame_address(0)) -
                               bytesOf(limits.stackSizeMb) / sizeof(uint32_t));
   return constraints;
 }
 
+// A heap that fills while the snapshot is read would end the process, so a small limit is set only afterwards.
+// V8 lowers its limit in no other way than this.
+void lowerHeapLimit(v8::Isolate* isolate, double megabytes) {
+  if (megabytes >= kRoomForSnapshotMb) return;
+  const v8::NearHeapLimitCallback unchanged = [](void*, size_t limit, size_t) { return limit; };
+  isolate->AddNearHeapLimitCallback(unchanged, nullptr);
+  isolate->RemoveNearHeapLimitCallback(unchanged, std::max(bytesOf(megabytes), size_t{1}));
+}
+
 void* runHost(void* argument) {
   const std::unique_ptr<Host> host(static_cast<Host*>(argument));
   Realm realm(host->image, {}, constraintsOf(host->limits));
+  lowerHeapLimit(realm.isolate(), host->limits.maxOldGenerationSizeMb);
   compileAhead(realm, host->likelyFiles);
   std::unique_lock lock(spares().mutex);
   if (!host->hasGuest.wait_for(lock, kSpareLifetime, [&] { return static_cast<bool>(host->guest); })) {

@@ -254,7 +254,7 @@ void setRegistrationKey(Realm& realm, Marks& marks, v8::Local<v8::Symbol> key) {
 }
 
 void markAsUncloneable(Realm& realm, Marks& marks, Value value) {
-  if (!value->IsObject()) return;
+  if (!value->IsObject() || value->IsExternal()) return;  // An External takes no mark, and needs none.
   marks.anyUncloneable = true;
   v8::Isolate* isolate = realm.isolate();
   std::ignore = value.As<v8::Object>()->SetPrivate(realm.context(), marks.uncloneable.Get(isolate), v8::True(isolate));

@@ -11,8 +11,13 @@ using Checkpoint = bind::Callback<"stopHere()", void()>;
 
 using Answer = bind::Callback<"answer(question)", void(std::string_view)>;
 
+// Older than the realm's other states, so it goes when they have closed their descriptors, yet before the heap.
 struct Residence final : RealmState {
   explicit Residence(Realm&) {}
+  ~Residence() override {
+    if (thread) thread->end();
+  }
+
   WorkerThread* thread = nullptr;
 };
 
@@ -43,20 +48,19 @@ WorkerThread* WorkerThread::of(Realm& realm) { return realm.state<Residence>().t
 
 void WorkerThread::run(Realm& realm) {
   const_cast<Options&>(realm.options()) = std::move(assignment_->options);
+  realm.state<Residence>().thread = this;
   realm.isolate()->AddNearHeapLimitCallback(onHeapFull, this);
   if (const int status = Loop::of(realm).startStatus(); status < 0) {
     stop({1, startFailure(status)});
   } else {
     runProgram(realm);
   }
-  end();
 }
 
 void WorkerThread::runProgram(Realm& realm) {
   uv_thread_setname(assignment_->name.c_str());
   bind::sharedRecord<ThreadIdentity>(realm) = assignment_->identity;
   realm.state<Environment>().variables = assignment_->variables;
-  realm.state<Residence>().thread = this;
   Loop& loop = Loop::of(realm);
   loop.setExitHandler([this, &realm](int32_t code) {
     stop({code});

@@ -45,6 +45,8 @@ class WorkerThread {
 
   // Safe at any instant. The first outcome stands.
   void stop(Outcome outcome);
+  // For the realm, as it is freed.
+  void end();
   void waitForEnd();
   // Hands `question` to lib/ in the worker, even if its JavaScript is busy or blocked in Atomics.wait.
   void ask(std::string question);
@@ -60,7 +62,6 @@ class WorkerThread {
  private:
   void run(Realm& realm);
   void runProgram(Realm& realm);
-  void end();
   void answer(Realm& realm);
 
   std::mutex mutex_;
