@@ -136,6 +136,7 @@ ${rows.join('\n')}
   }
   /** Loads a file of lib/ now, rather than when the importer loads. */
   export function load<Id extends keyof Library>(id: Id): Library[Id];
+  export function setCompiler(compile: typeof import('native:library').compile): void;
   export const libraryIds: readonly string[];
 }\n`;
   mkdirSync(`${output}/types`, { recursive: true });

@@ -1,7 +1,12 @@
 // Runs once, at build time. What it loads is the snapshot; every other file loads on first use.
 import { compile, ids, loadNative } from 'native:library';
 
-const loaded = new Map<string, object | undefined>([['eddy:library', { load, libraryIds: ids }]]);
+const loaded = new Map<string, object | undefined>([['eddy:library', { load, libraryIds: ids, setCompiler }]]);
+let compileFile = compile;
+
+function setCompiler(replacement: typeof compile): void {
+  compileFile = replacement;
+}
 
 function load(id: string): object {
   let exports = loaded.get(id);
@@ -9,7 +14,7 @@ function load(id: string): object {
   if (loaded.has(id)) throw new Error(`lib/${id}.ts was loaded while it was still loading`);
   loaded.set(id, undefined);
   try {
-    exports = id.startsWith('native:') ? loadNative(id) : compile(id)(load);
+    exports = id.startsWith('native:') ? loadNative(id) : compileFile(id)(load);
   } finally {
     loaded.delete(id);
   }

@@ -1,5 +1,6 @@
 // When the compile cache is on, and where it lives. It is on by default; Node's API only moves it.
-import { hooks, openCache, saveCache } from 'native:compile_cache';
+import { setCompiler } from 'eddy:library';
+import { compileLibrary, hooks, openCache, saveCache } from 'native:compile_cache';
 import { hasOption } from 'native:engine';
 import { absolute } from 'native:module_resolver';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
@@ -31,6 +32,11 @@ function defaultFolder(): string | undefined {
   return HOME?.startsWith('/') ? `${HOME}/.cache/eddy` : undefined;
 }
 
+// The library's built-in code cache has every function, and a program's own has only those that it runs.
+function open(folder: string, name: string, isThrifty: boolean): void {
+  if (openCache(folder, name, isThrifty)) setCompiler(compileLibrary);
+}
+
 /** `name` tells this program from others, each of which has a file of its own in the cache. */
 export function startCompileCache(name: string): void {
   program = name;
@@ -40,7 +46,7 @@ export function startCompileCache(name: string): void {
     return;
   }
   const folder = defaultFolder();
-  if (folder !== undefined && !hasOption('--permission')) openCache(folder, name, true);
+  if (folder !== undefined && !hasOption('--permission')) open(folder, name, true);
 }
 
 export function enableCompileCache(options: string | { directory?: string; portable?: boolean } = {}): {
@@ -59,7 +65,7 @@ export function enableCompileCache(options: string | { directory?: string; porta
   if (chosenFolder !== undefined) return { status: compileCacheStatus.ALREADY_ENABLED, directory: chosenFolder };
   const folder = absolute(directory ?? defaultFolder() ?? `${env.TMPDIR || '/tmp'}/node-compile-cache`);
   try {
-    openCache(folder, portable ? relative(folder, program) : program, false);
+    open(folder, portable ? relative(folder, program) : program, false);
   } catch (error) {
     return { status: compileCacheStatus.FAILED, message: `Cannot create cache directory: ${(error as Error).message}` };
   }

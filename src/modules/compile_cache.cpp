@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "engine/bind.h"
+#include "engine/library.h"
 #include "io/gate.h"
 #include "modules/paths.h"
 
@@ -38,8 +39,13 @@ std::string buildIdentity() {
   return identity;
 }
 
-Result<void> openCache(CompileCache& cache, const std::string& folder, std::string_view program, bool isThrifty) {
+Result<bool> openCache(CompileCache& cache, const std::string& folder, std::string_view program, bool isThrifty) {
   return cache.open(folder, program, isThrifty);
+}
+Result<Js<"(load: (id: string) => object) => object">> compileLibrary(Realm& realm, std::string_view id) {
+  const LibraryFile* file = realm.image().find(id);
+  if (!file) return notImplemented("lib/" + std::string(id) + ".ts");
+  return realm.state<CompileCache>().compileLibrary(*file);
 }
 void disableCache(CompileCache& cache) { cache.disable(); }
 void saveCache(CompileCache& cache) { cache.save(); }
@@ -53,19 +59,19 @@ void remember(CompileCache& cache, CompileCache::Kind kind, v8::Local<v8::String
 
 }  // namespace
 
-Result<void> CompileCache::open(const std::string& folder, std::string_view program, bool isThrifty) {
+Result<bool> CompileCache::open(const std::string& folder, std::string_view program, bool isThrifty) {
   EDDY_TRY(gate::admit(gate::Right::kWrite, folder));
   EDDY_TRY(gate::admit(gate::Right::kRead, folder));
   if (!folder.starts_with('/') || folder.contains('\0')) return fileError(-EINVAL, "mkdir", folder.c_str());
   if (const int status = isThrifty ? 0 : makePrivateFolder(folder); status < 0) {
     return fileError(status, "mkdir", folder.c_str());
   }
-  if (isDisabled_) return {};
+  if (isDisabled_) return false;
   folder_ = folder;
   worthSaving_ = isThrifty ? kSmallProgram : 1;
   const uint64_t name = hashOf(buildIdentity().append(program));
   pack_ = std::make_unique<CodePack>(childOf(folder, std::to_string(name).append(kPackSuffix)));
-  return {};
+  return pack_->effort() > 0;
 }
 
 void CompileCache::disable() {
@@ -90,10 +96,22 @@ CompileCache::Lookup CompileCache::find(Kind kind, v8::Local<v8::String> source)
 }
 
 void CompileCache::track(const Lookup& lookup, v8::Local<v8::Data> compiled) {
-  if (!lookup.key) return;
-  const bool isNew = !lookup.code || lookup.code->rejected;
-  const bool isFirst = code_.try_emplace(*lookup.key, v8::Global<v8::Data>(realm_.isolate(), compiled), isNew).second;
-  if (isNew && isFirst) noteMiss(lookup.sourceLength + 1);
+  if (lookup.key) keep(*lookup.key, compiled, !lookup.code || lookup.code->rejected, lookup.sourceLength);
+}
+
+void CompileCache::keep(uint64_t key, v8::Local<v8::Data> compiled, bool isNew, size_t sourceLength) {
+  const bool isFirst = code_.try_emplace(key, v8::Global<v8::Data>(realm_.isolate(), compiled), isNew).second;
+  if (isNew && isFirst) noteMiss(sourceLength + 1);
+}
+
+// A pack belongs to one build, so the file's name is key enough.
+v8::Local<v8::Function> CompileCache::compileLibrary(LibraryFile file) {
+  if (!pack_) return compileLibraryFile(realm_, file, false);
+  const uint64_t key = hashOf(file.id) + 2 * std::to_underlying(Kind::kLibrary);
+  file.codeCache = pack_->read(key);
+  const v8::Local<v8::Function> body = compileLibraryFile(realm_, file, false);
+  if (!body.IsEmpty()) keep(key, body, file.codeCache.empty(), file.source.size());
+  return body;
 }
 
 std::optional<std::string_view> CompileCache::recall(Kind kind, v8::Local<v8::String> source) {
@@ -141,8 +159,9 @@ void CompileCache::save() {
 }
 
 EDDY_MODULE(compile_cache, bind::function<&openCache>("openCache(folder, program, isThrifty)"),
-            bind::function<&disableCache>("disableCache()"), bind::function<&saveCache>("saveCache()"),
-            bind::function<&recall>("recall(kind, source)"), bind::function<&remember>("remember(kind, source, text)"),
+            bind::function<&compileLibrary>("compileLibrary(id)"), bind::function<&disableCache>("disableCache()"),
+            bind::function<&saveCache>("saveCache()"), bind::function<&recall>("recall(kind, source)"),
+            bind::function<&remember>("remember(kind, source, text)"),
             bind::constant<CompileCache::Kind::kStrippedTypes>("kStrippedTypes"),
             bind::constant<CompileCache::Kind::kExportNames>("kExportNames"), OnUnsaved::hook());
 

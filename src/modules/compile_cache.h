@@ -16,7 +16,7 @@ namespace eddy::modules {
 
 class CompileCache final : public RealmState {
  public:
-  enum class Kind : uint8_t { kCommonJs, kModule, kStrippedTypes, kExportNames, kCount };
+  enum class Kind : uint8_t { kCommonJs, kModule, kStrippedTypes, kExportNames, kLibrary, kCount };
 
   // What the cache has for one source.
   struct Lookup {
@@ -32,7 +32,8 @@ class CompileCache final : public RealmState {
   explicit CompileCache(Realm& realm) : realm_(realm) {}
 
   // `program` names the pack. A thrifty cache saves nothing for a program that compiles in no time.
-  Result<void> open(const std::string& folder, std::string_view program, bool isThrifty);
+  // Returns whether an earlier run has left a pack.
+  Result<bool> open(const std::string& folder, std::string_view program, bool isThrifty);
   // For good: cached code has no counters for coverage.
   void disable();
   void save();
@@ -40,6 +41,8 @@ class CompileCache final : public RealmState {
   Lookup find(Kind kind, v8::Local<v8::String> source);
   // `compiled` is the function, or the unbound module script, that `lookup` led to.
   void track(const Lookup& lookup, v8::Local<v8::Data> compiled);
+
+  v8::Local<v8::Function> compileLibrary(LibraryFile file);
 
   std::optional<std::string_view> recall(Kind kind, v8::Local<v8::String> source);
   void remember(Kind kind, v8::Local<v8::String> source, std::string text);
@@ -53,6 +56,7 @@ class CompileCache final : public RealmState {
   void onExit() override { save(); }
   void onStop() override { save(); }
   uint64_t keyOf(Kind kind, v8::Local<v8::String> source) const;
+  void keep(uint64_t key, v8::Local<v8::Data> compiled, bool isNew, size_t sourceLength);
   void noteMiss(size_t cost);
 
   Realm& realm_;

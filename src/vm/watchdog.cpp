@@ -104,6 +104,7 @@ Result<Value> runWithin(Realm& realm, v8::Local<v8::Context> context, const Limi
   v8::Isolate* isolate = realm.isolate();
   const auto runAll = [&]() -> Result<Value> {
     const v8::Context::Scope inside(context);
+    const Realm::Running script(realm);
     Value result;
     if (!run().ToLocal(&result)) return alreadyThrown();
     if (v8::MicrotaskQueue* own = context->GetMicrotaskQueue(); own != realm.context()->GetMicrotaskQueue()) {
