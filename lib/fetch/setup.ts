@@ -1,7 +1,24 @@
-import { ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
+import { load } from 'eddy:library';
+import { defineLazy } from '../core/properties.ts';
+import type { RequestInit } from './request.ts';
+import type { Response } from './response.ts';
 
-async function fetch(): Promise<never> {
-  throw ERR_NOT_IMPLEMENTED('fetch');
+let start: typeof import('./fetch.ts').fetch | undefined;
+
+function fetch(input: unknown, init: RequestInit | undefined = undefined): Promise<Response> {
+  if (arguments.length === 0) return Promise.reject(new TypeError('globalThis.fetch: 1 argument required, but 0 found.'));
+  start ??= load('fetch/fetch').fetch;
+  return start(input, init);
 }
 
 Object.assign(globalThis, { fetch });
+defineLazy(
+  globalThis,
+  {
+    FormData: () => load('fetch/form-data').FormData,
+    Headers: () => load('fetch/headers').Headers,
+    Request: () => load('fetch/request').Request,
+    Response: () => load('fetch/response').Response,
+  },
+  false,
+);

@@ -39,7 +39,7 @@ function pipeEvents(source: OldSource, destination: Destination, endsDestination
   };
   function onError(this: EventEmitter, error: unknown): void {
     detach();
-    if (!this.listenerCount?.('error')) this.emit('error', error);
+    if (this.listenerCount?.('error') === 0) this.emit('error', error);
   }
   function detach(): void {
     for (const [emitter, name, listener] of links) emitter.removeListener(name, listener);
