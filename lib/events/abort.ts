@@ -24,12 +24,27 @@ import {
 } from './target.ts';
 
 /** What a signal from `timeout` or `any` depends on. It outlives the signal, so that the links can be undone. */
-interface Origin {
+class Origin {
   readonly signal: WeakRef<AbortSignal>;
-  /** Set while the signal has listeners, which makes it reachable from its sources or its timer. */
-  pinned: AbortSignal | undefined;
-  sources: AbortSignal[];
-  timer: unknown;
+  /** Set while an abort would be noticed, which makes the signal reachable from its sources or its timer. */
+  pinned: AbortSignal | undefined = undefined;
+  sources: AbortSignal[] = [];
+  timer: unknown = undefined;
+
+  constructor(signal: AbortSignal) {
+    this.signal = new WeakRef(signal);
+    signal[kOrigin] = this;
+    collected.register(signal, new WeakRef(this));
+  }
+
+  release(): void {
+    clearTimeout(this.timer);
+    this.pinned = undefined;
+    for (const source of this.sources.splice(0)) {
+      source[kDependants]?.delete(this);
+      updatePin(source);
+    }
+  }
 }
 
 const kReason = Symbol('kReason');
@@ -37,7 +52,8 @@ const kOrigin = Symbol('kOrigin');
 const kDependants = Symbol('kDependants');
 const kPermit = Symbol('permit');
 
-const collected = new FinalizationRegistry<() => void>((cleanUp) => cleanUp());
+// Its values are weak, since a link leads to listeners, which may well refer to the object being watched.
+const collected = new FinalizationRegistry<WeakRef<{ release(): void }>>((link) => link.deref()?.release());
 const domException = (message: string, name: string): Error =>
   new (load('events/dom-exception').DOMException)(message, name);
 const defaultReason = (): Error => domException('This operation was aborted', 'AbortError');
@@ -53,29 +69,6 @@ function reasonOf(signal: AbortSignal): unknown {
 
 export const createSignal = (): AbortSignal => new AbortSignal(kPermit);
 
-function unlink(origin: Origin): void {
-  for (const source of origin.sources) source[kDependants]?.delete(origin);
-  clearTimeout(origin.timer);
-  origin.sources = [];
-  origin.pinned = undefined;
-}
-
-function attachOrigin(signal: AbortSignal): Origin {
-  const origin = { signal: new WeakRef(signal), pinned: undefined, sources: [], timer: undefined };
-  signal[kOrigin] = origin;
-  return origin;
-}
-
-// The registry holds its values strongly, so it may reach neither the signal nor, through `pinned`, a listener.
-function unlinkWhenCollected(signal: AbortSignal, origin: Origin): void {
-  collected.register(signal, unlinker(new WeakRef(origin)));
-}
-
-const unlinker = (origin: WeakRef<Origin>) => () => {
-  const found = origin.deref();
-  if (found !== undefined) unlink(found);
-};
-
 export function abortSignal(signal: AbortSignal, reason: unknown = defaultReason()): void {
   if (signal[kReason] !== undefined) return;
   // Every dependant reads as aborted before any listener runs.
@@ -87,7 +80,7 @@ export function abortSignal(signal: AbortSignal, reason: unknown = defaultReason
   signal[kDependants] = undefined;
   for (const each of affected) {
     each[kReason] = reason;
-    if (each[kOrigin] !== undefined) unlink(each[kOrigin]);
+    each[kOrigin]?.release();
   }
   for (const each of affected) dispatchLazily(each, 'abort', undefined, abortEvent);
 }
@@ -97,15 +90,10 @@ function expire(origin: Origin): void {
   if (signal) abortSignal(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
 }
 
-/** A timer's signal must live for as long as anything could notice that it fires. */
 function updatePin(signal: AbortSignal): void {
   const origin = signal[kOrigin];
   if (origin === undefined || signal[kReason] !== undefined) return;
-  origin.pinned = countListeners(signal, 'abort') > 0 ? signal : undefined;
-  for (const source of origin.sources) {
-    const timerOrigin = source[kOrigin];
-    if (timerOrigin !== undefined && origin.pinned !== undefined) timerOrigin.pinned = source;
-  }
+  origin.pinned = countListeners(signal, 'abort') > 0 || signal[kDependants]?.size ? signal : undefined;
 }
 
 /** A signal that aborts when any of `signals` does. */
@@ -116,7 +104,7 @@ export function followSignals(signals: readonly AbortSignal[]): AbortSignal {
     signal[kReason] = early.reason;
     return signal;
   }
-  const origin = attachOrigin(signal);
+  const origin = new Origin(signal);
   for (const source of signals) {
     if (!isAbortSignal(source)) {
       const foreign: AbortSignal = source;
@@ -128,9 +116,9 @@ export function followSignals(signals: readonly AbortSignal[]): AbortSignal {
       root[kDependants] ??= new Set();
       if (!root[kDependants].has(origin)) origin.sources.push(root);
       root[kDependants].add(origin);
+      updatePin(root);
     }
   }
-  unlinkWhenCollected(signal, origin);
   return signal;
 }
 
@@ -159,9 +147,8 @@ export class AbortSignal extends EventTarget {
   static timeout(delay: number): AbortSignal {
     validateUint32(delay, 'delay');
     const signal = createSignal();
-    const origin = attachOrigin(signal);
+    const origin = new Origin(signal);
     origin.timer = setTimeout(expire, delay, origin).unref();
-    unlinkWhenCollected(signal, origin);
     return signal;
   }
 
@@ -233,25 +220,31 @@ export function onAbort(signal: AbortSignal, listener: (event: Event) => void, f
   return () => polyfill.removeEventListener('abort', listener);
 }
 
-/** Like `onAbort`, but does not keep `owner` alive, and stops listening once it is collected. */
-export function whileAlive<T extends object>(signal: AbortSignal, owner: T, listener: (owner: T) => void): () => void {
-  const stop = onAbort(signal, callIfAlive(new WeakRef(owner), listener), QUIET);
-  collected.register(owner, stop, stop);
-  return stopper(stop);
+class WeakListener<T extends object> {
+  readonly #owner: WeakRef<T>;
+  readonly #stopListening: () => void;
+
+  constructor(signal: AbortSignal, owner: WeakRef<T>, listener: (owner: T) => void) {
+    const fire = (): void => {
+      const found = this.#owner.deref();
+      if (found !== undefined) listener(found);
+    };
+    this.#owner = owner;
+    this.#stopListening = onAbort(signal, fire, QUIET);
+  }
+
+  readonly release = (): void => {
+    collected.unregister(this);
+    this.#stopListening();
+  };
 }
 
-// Closures made outside `whileAlive`, so that they do not capture the owner.
-const callIfAlive =
-  <T extends object>(owner: WeakRef<T>, listener: (owner: T) => void) =>
-  () => {
-    const found = owner.deref();
-    if (found !== undefined) listener(found);
-  };
-
-const stopper = (stop: () => void) => () => {
-  collected.unregister(stop);
-  stop();
-};
+/** Like `onAbort`, but does not keep `owner` alive, and stops listening once it is collected. */
+export function whileAlive<T extends object>(signal: AbortSignal, owner: T, listener: (owner: T) => void): () => void {
+  const weak = new WeakListener(signal, new WeakRef(owner), listener);
+  collected.register(owner, new WeakRef(weak), weak);
+  return weak.release;
+}
 
 /** `events.addAbortListener`. */
 export function addAbortListener(signal: AbortSignal, listener: (event: Event) => void): Disposable {

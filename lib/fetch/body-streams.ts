@@ -36,7 +36,9 @@ export function streamOf(content: string | Uint8Array | Content | Incoming): Rea
   if (content instanceof Incoming) return readableOver(content.toSource());
   if (typeof content === 'string') return readableOver(sourceOfBytes(encodeUtf8(content)));
   // A copy, since clones and redirects share the content.
-  return isUint8Array(content) ? readableOver(sourceOfBytes(new Uint8Array(content))) : streamOfIterable(readChunks(content));
+  return isUint8Array(content)
+    ? readableOver(sourceOfBytes(new Uint8Array(content)))
+    : streamOfIterable(readChunks(content));
 }
 
 /** What `body` gives once the content was taken some other way. */

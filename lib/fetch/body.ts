@@ -41,7 +41,9 @@ export class Body {
   }
 
   get stream(): ByteStream {
-    this.#stream ??= this.#isTaken ? streams().spentStream() : streams().streamOf(this.#incoming ?? (this.stored as Stored));
+    this.#stream ??= this.#isTaken
+      ? streams().spentStream()
+      : streams().streamOf(this.#incoming ?? (this.stored as Stored));
     return this.#stream;
   }
 
@@ -87,8 +89,11 @@ export class Body {
 const tagOf = (value: object): unknown => Reflect.get(value, Symbol.toStringTag);
 
 function bodyOfStream(source: AsyncIterable<unknown>): Body {
-  if (isDisturbed(source) || Reflect.get(source, 'locked')) throw new TypeError('Response body object should not be disturbed or locked');
-  const stream = load('webstreams/readable').isReadableStream(source) ? (source as ByteStream) : streams().streamOfIterable(source);
+  if (isDisturbed(source) || Reflect.get(source, 'locked'))
+    throw new TypeError('Response body object should not be disturbed or locked');
+  const stream = load('webstreams/readable').isReadableStream(source)
+    ? (source as ByteStream)
+    : streams().streamOfIterable(source);
   return new Body(undefined, undefined, stream);
 }
 
@@ -102,7 +107,8 @@ export function toBody(init: unknown): Body {
     if (tag === 'URLSearchParams') return new Body(`${init}`, 'application/x-www-form-urlencoded;charset=UTF-8');
     if (Symbol.asyncIterator in init) return bodyOfStream(init as AsyncIterable<unknown>);
     const { isBlob, blobContent } = load('buffer/blob');
-    const content = tag === 'FormData' ? load('fetch/form-codec').encodeForm(init as never) : isBlob(init) && blobContent(init);
+    const content =
+      tag === 'FormData' ? load('fetch/form-codec').encodeForm(init as never) : isBlob(init) && blobContent(init);
     if (content) return new Body(content, content.type || undefined);
   }
   return new Body(`${init}`.toWellFormed(), 'text/plain;charset=UTF-8');
@@ -141,8 +147,10 @@ const toBytes: Convert<Uint8Array<ArrayBuffer>> = (content, { body }) => {
 };
 
 const toArrayBuffer: Convert<ArrayBuffer> = (content, message) => toBytes(content, message).buffer;
-const toBlob: Convert<Blob> = (content, message) => load('buffer/blob').blobOver([toBytes(content, message)], `${mediaTypeOf(message) ?? ''}`);
-const toForm: Convert<FormData> = (content, message) => load('fetch/form-codec').decodeForm(toBytes(content, message), mediaTypeOf(message));
+const toBlob: Convert<Blob> = (content, message) =>
+  load('buffer/blob').blobOver([toBytes(content, message)], `${mediaTypeOf(message) ?? ''}`);
+const toForm: Convert<FormData> = (content, message) =>
+  load('fetch/form-codec').decodeForm(toBytes(content, message), mediaTypeOf(message));
 
 function usableBody({ body }: Message): Body | null {
   if (body?.isUnusable) throw new TypeError('Body is unusable: Body has already been read');
@@ -154,7 +162,9 @@ export function defineBodyMixin<T extends object>(prototype: T, messageOf: (self
     try {
       const message = messageOf(self);
       const content = usableBody(message)?.take() ?? '';
-      return content instanceof Promise ? content.then((bytes) => convert(bytes, message)) : Promise.resolve(convert(content, message));
+      return content instanceof Promise
+        ? content.then((bytes) => convert(bytes, message))
+        : Promise.resolve(convert(content, message));
     } catch (error) {
       return Promise.reject(error);
     }

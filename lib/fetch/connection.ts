@@ -1,11 +1,11 @@
 // An HTTP/1.1 connection that carries one exchange at a time. Native code reads its responses.
 import { load } from 'eddy:library';
-import { optionValue } from 'native:engine';
 import { now } from 'native:loop';
 import { kAskedConnect, kAskedHead, kAskedOther, kHasKeepAlive, ResponseReader } from 'native:response_reader';
 import { writeMany, writeOne } from 'native:stream_writes';
 import { kEndOfFile } from 'native:system';
 import { bufferOver } from '../buffer/memory.ts';
+import { headSizeLimit } from '../http/strictness.ts';
 import { callError } from '../io/errors.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../loop/timers.ts';
 import type { SocketHandle } from '../net/handles.ts';
@@ -21,7 +21,6 @@ const IDLE_TIMEOUT = 4000;
 const LONGEST_IDLE_TIMEOUT = 600_000;
 /** Taken off a server's own idle timeout, so that no request is sent just as it closes. */
 const IDLE_MARGIN = 2000;
-const DEFAULT_MAX_HEAD_SIZE = 16 * 1024;
 
 export interface Owner {
   onIdle(connection: Connection): void;
@@ -29,9 +28,8 @@ export interface Owner {
 }
 
 /** Every part has been validated: the method and fields by Request and Headers, the rest by the URL parser. */
-function headOf({ method, url, headers, upgrade, closesConnection }: WireRequest): string {
-  const authority = method === 'CONNECT' ? `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}` : undefined;
-  let head = `${method} ${authority ?? url.pathname + url.search} HTTP/1.1\r\nhost: ${url.host}\r\nconnection: `;
+function headOf({ method, url, headers, upgrade, closesConnection }: WireRequest, target: string): string {
+  let head = `${method} ${target} HTTP/1.1\r\nhost: ${url.host}\r\nconnection: `;
   if (upgrade !== undefined) head += `upgrade\r\nupgrade: ${upgrade}\r\n`;
   else head += closesConnection ? 'close\r\n' : 'keep-alive\r\n';
   for (let i = 0; i < headers.length; i += 2) head += `${headers[i]}: ${headers[i + 1]}\r\n`;
@@ -59,7 +57,7 @@ export class Connection extends ResponseReader {
   #deadline = 0;
 
   constructor(socket: Socket, owner?: Owner) {
-    super(socket._handle as SocketHandle, Number(optionValue('--max-http-header-size') ?? DEFAULT_MAX_HEAD_SIZE));
+    super(socket._handle as SocketHandle, headSizeLimit({}));
     this.#socket = socket;
     this.#handle = socket._handle as SocketHandle;
     this.#owner = owner;
@@ -74,8 +72,9 @@ export class Connection extends ResponseReader {
     this.#phase = 'head';
     this.#setDeadline(RESPONSE_TIMEOUT);
     this.expect(method === 'HEAD' ? kAskedHead : method === 'CONNECT' ? kAskedConnect : kAskedOther);
-    const headers = headOf(request);
-    if (channels.sendHeaders.hasSubscribers) channels.sendHeaders.publish({ request: exchange.traced, headers, socket: this.#socket });
+    const headers = headOf(request, exchange.target);
+    if (channels.sendHeaders.hasSubscribers)
+      channels.sendHeaders.publish({ request: exchange.traced, headers, socket: this.#socket });
     const head = headers + framingOf(request);
     const isWhole = typeof body === 'string' || ArrayBuffer.isView(body);
     const status = isWhole ? writeMany(this.#handle, [head, true, body, false]) : writeOne(this.#handle, head, true);

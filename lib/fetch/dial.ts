@@ -21,7 +21,14 @@ const KEPT_SESSIONS = 100;
 
 function openSecure(url: URL, host: string, port: number, tunnel: Socket | undefined): Socket {
   const key = url.host;
-  const options = { host, port, socket: tunnel, servername: isIP(host) ? undefined : host, ALPNProtocols: ['http/1.1'], session: sessions.get(key) };
+  const options = {
+    host,
+    port,
+    socket: tunnel,
+    servername: isIP(host) ? undefined : host,
+    ALPNProtocols: ['http/1.1'],
+    session: sessions.get(key),
+  };
   const socket: Socket = load('tls/connect').connect(options);
   let isTrusted = false;
   let latest: Uint8Array | undefined;
@@ -44,10 +51,23 @@ export function dial(url: URL, tunnel: Socket | undefined, done: Dialed): Hangup
   const isSecure = url.protocol === 'https:';
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const port = Number(url.port || (isSecure ? 443 : 80));
-  const connectParams = { host: url.host, hostname: url.hostname, protocol: url.protocol, port: url.port, version: 'h1', servername: null };
+  const connectParams = {
+    host: url.host,
+    hostname: url.hostname,
+    protocol: url.protocol,
+    port: url.port,
+    version: 'h1',
+    servername: null,
+  };
   channels.beforeConnect.publish({ connectParams, connector: dial });
   const socket = isSecure ? openSecure(url, host, port, tunnel) : createConnection([{ host, port }]);
-  const timer = setTimeout(() => socket.destroy(connectTimeout(`Connect Timeout Error (attempted address: ${host}:${port}, timeout: ${CONNECT_TIMEOUT}ms)`)), CONNECT_TIMEOUT);
+  const timer = setTimeout(
+    () =>
+      socket.destroy(
+        connectTimeout(`Connect Timeout Error (attempted address: ${host}:${port}, timeout: ${CONNECT_TIMEOUT}ms)`),
+      ),
+    CONNECT_TIMEOUT,
+  );
 
   function onError(error: Error): void {
     clearTimeout(timer);
@@ -63,6 +83,9 @@ export function dial(url: URL, tunnel: Socket | undefined, done: Dialed): Hangup
   });
   return () => {
     clearTimeout(timer);
-    socket.off('error', onError).on('error', () => {}).destroy();
+    socket
+      .off('error', onError)
+      .on('error', () => {})
+      .destroy();
   };
 }

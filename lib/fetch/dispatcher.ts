@@ -19,7 +19,9 @@ const toText = (text: Text): string => (typeof text === 'string' ? text : text.t
 
 function toList(fields: Fields): HeaderList {
   if (Array.isArray(fields)) return HeaderList.fromPairs(fields.map(toText));
-  const pairs = Object.entries(fields).flatMap(([name, values]) => [values ?? []].flat().flatMap((value) => [name, toText(value)]));
+  const pairs = Object.entries(fields).flatMap(([name, values]) =>
+    [values ?? []].flat().flatMap((value) => [name, toText(value)]),
+  );
   return HeaderList.fromPairs(pairs);
 }
 
@@ -66,7 +68,8 @@ class Handler implements Flow {
       receiver.onHead(status, statusText, headers, kHasEncoding | (isFramed ? kHasFraming : 0));
     };
     // A copy, since the receiver may detach what it is given.
-    const onData = (chunk: Text): void => void (this.#isOver || receiver.onData(new Uint8Array(typeof chunk === 'string' ? Buffer.from(chunk) : chunk)));
+    const onData = (chunk: Text): void =>
+      void (this.#isOver || receiver.onData(new Uint8Array(typeof chunk === 'string' ? Buffer.from(chunk) : chunk)));
     const conclude = (tell: () => void): void => {
       if (this.#isOver) return;
       this.#isOver = true;
@@ -81,7 +84,8 @@ class Handler implements Flow {
     };
     return {
       onRequestStart: onStart,
-      onResponseStart: (_: Flow, status: number, fields: Fields, statusText?: string) => onHead(status, fields, statusText),
+      onResponseStart: (_: Flow, status: number, fields: Fields, statusText?: string) =>
+        onHead(status, fields, statusText),
       onResponseData: (_: Flow, chunk: Text) => onData(chunk),
       onResponseEnd: onEnd,
       onResponseError: (_: Flow, error: unknown) => onError(error),
@@ -108,13 +112,26 @@ export function dispatch(dispatcher: Dispatcher, request: WireRequest, receiver:
   const { url, method, body, length, upgrade } = request;
   const headers: Record<string, string> = {};
   for (let i = 0; i < request.headers.length; i += 2) {
-    Object.defineProperty(headers, request.headers[i], { value: request.headers[i + 1], enumerable: true, writable: true, configurable: true });
+    Object.defineProperty(headers, request.headers[i], {
+      value: request.headers[i + 1],
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   }
   if (length !== undefined) headers['content-length'] = `${length}`;
   if (request.closesConnection && method !== 'HEAD') headers.connection = 'close';
   const isStreamed = typeof body === 'object' && !ArrayBuffer.isView(body);
   const handler = new Handler(receiver);
-  const options = { origin: url.origin, path: url.pathname + url.search, method, headers, body: isStreamed ? chunksOf(body) : (body ?? null), maxRedirections: 0, upgrade };
+  const options = {
+    origin: url.origin,
+    path: url.pathname + url.search,
+    method,
+    headers,
+    body: isStreamed ? chunksOf(body) : (body ?? null),
+    maxRedirections: 0,
+    upgrade,
+  };
   // In a microtask, so that the caller holds the flow before a mock answers.
   Promise.resolve()
     .then(() => void dispatcher.dispatch(options, handler.callbacks()))

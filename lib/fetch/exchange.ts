@@ -7,6 +7,8 @@ import type { Flow, Receiver, WireRequest } from './wire.ts';
 
 export class Exchange implements Flow {
   readonly request: WireRequest;
+  /** What follows the method on the request line. */
+  readonly target: string;
   /** Undefined once the exchange is over. */
   receiver: Receiver | undefined;
   connection: Connection | undefined = undefined;
@@ -14,7 +16,8 @@ export class Exchange implements Flow {
   hangUp: (() => void) | undefined = undefined;
   #traced: TracedRequest | undefined = undefined;
 
-  constructor(request: WireRequest, receiver: Receiver) {
+  constructor(request: WireRequest, target: string, receiver: Receiver) {
+    this.target = target;
     this.request = request;
     this.receiver = receiver;
     if (channels.create.hasSubscribers) channels.create.publish({ request: this.traced });
@@ -42,7 +45,8 @@ export class Exchange implements Flow {
   }
 
   onChunkSent(chunk: string | Uint8Array): void {
-    if (channels.bodyChunkSent.hasSubscribers) channels.bodyChunkSent.publish({ request: this.traced, chunk: Buffer.from(chunk) });
+    if (channels.bodyChunkSent.hasSubscribers)
+      channels.bodyChunkSent.publish({ request: this.traced, chunk: Buffer.from(chunk) });
   }
 
   onSent(): void {
@@ -51,20 +55,25 @@ export class Exchange implements Flow {
 
   onHead(statusCode: number, statusText: string, lines: string, hints: number): void {
     if (channels.headers.hasSubscribers) {
-      channels.headers.publish({ request: this.traced, response: { statusCode, headers: rawFields(lines), statusText } });
+      channels.headers.publish({
+        request: this.traced,
+        response: { statusCode, headers: rawFields(lines), statusText },
+      });
     }
     this.receiver?.onHead(statusCode, statusText, new HeaderList(lines), hints);
   }
 
   onData(bytes: Uint8Array): void {
-    if (channels.bodyChunkReceived.hasSubscribers) channels.bodyChunkReceived.publish({ request: this.traced, chunk: Buffer.from(bytes) });
+    if (channels.bodyChunkReceived.hasSubscribers)
+      channels.bodyChunkReceived.publish({ request: this.traced, chunk: Buffer.from(bytes) });
     this.receiver?.onData(bytes);
   }
 
   onComplete(trailers: string): void {
     const receiver = this.#end();
     if (this.#traced !== undefined) this.#traced.completed = true;
-    if (channels.trailers.hasSubscribers) channels.trailers.publish({ request: this.traced, trailers: rawFields(trailers) });
+    if (channels.trailers.hasSubscribers)
+      channels.trailers.publish({ request: this.traced, trailers: rawFields(trailers) });
     receiver?.onEnd();
   }
 

@@ -124,7 +124,8 @@ class Fetch {
   }
 
   #abort(signal: AbortSignal): void {
-    const reason = signal.reason ?? new (load('events/dom-exception').DOMException)('This operation was aborted', 'AbortError');
+    const reason =
+      signal.reason ?? new (load('events/dom-exception').DOMException)('This operation was aborted', 'AbortError');
     const { body } = this.#request;
     if (body !== null && body.stored === undefined && !body.stream.locked) body.stream.cancel(reason).catch(() => {});
     this.#hop?.target?.onError(reason);
@@ -155,7 +156,8 @@ class Fetch {
     const { origin } = request.url;
     redirect(request, status, location);
     this.#isCrossOrigin ||= request.url.origin !== origin;
-    if (this.#isCrossOrigin && request.settings.mode === 'same-origin') throw new Error('request mode cannot be "same-origin"');
+    if (this.#isCrossOrigin && request.settings.mode === 'same-origin')
+      throw new Error('request mode cannot be "same-origin"');
     // By the microtask, a short response is complete and its connection is free. Any other is given up.
     Promise.resolve().then(() => {
       if (this.#hop?.isOver === false) this.#hop.abort(socketError('closed'));
@@ -167,7 +169,9 @@ class Fetch {
   #receiveBody(hop: Hop, headers: HeaderList, hints: number): Body {
     const incoming = new Incoming(hop);
     const encoding = hints & kHasEncoding ? headers.get('content-encoding') : undefined;
-    hop.target = encoding ? load('fetch/decoding').decodeInto(incoming, encoding, (hints & kHasFraming) !== 0) : incoming;
+    hop.target = encoding
+      ? load('fetch/decoding').decodeInto(incoming, encoding, (hints & kHasFraming) !== 0)
+      : incoming;
     this.#incoming = incoming;
     this.#body = new Body(undefined, undefined, undefined, incoming);
     return this.#body;
@@ -176,12 +180,26 @@ class Fetch {
   #respond(status: number, statusText: string, headers: HeaderList, body: Body | null): void {
     const { url, settings } = this.#request;
     const type = this.#isCrossOrigin ? 'cors' : 'basic';
-    const state: ResponseState = { status, statusText, headers, body, type, url, redirected: this.#redirects > 0, isEditable: false };
+    const state: ResponseState = {
+      status,
+      statusText,
+      headers,
+      body,
+      type,
+      url,
+      redirected: this.#redirects > 0,
+      isEditable: false,
+    };
     if (body === null) this.#stopHearingAbort?.();
     if (settings.integrity === '') {
       this.#succeed(state);
     } else {
-      load('fetch/integrity').verify(state, settings.integrity).then((verified) => this.#succeed(verified), (error) => this.fail(fetchFailed(error)));
+      load('fetch/integrity')
+        .verify(state, settings.integrity)
+        .then(
+          (verified) => this.#succeed(verified),
+          (error) => this.fail(fetchFailed(error)),
+        );
     }
   }
 

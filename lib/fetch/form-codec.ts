@@ -36,8 +36,15 @@ export function encodeForm(form: Iterable<[string, FormValue]>): Content {
 function decodeMultipart(body: Buffer, boundary: string | null, form: FormData): void {
   if (boundary === null) throw new TypeError('missing boundary in content-type header');
   for (const { name, filename, type, isBase64, start, end } of parseMultipart(body, boundary)) {
-    const content = isBase64 ? Buffer.from(body.toString('latin1', start, end), 'base64') : (body.subarray(start, end) as Buffer);
-    form.append(name, filename === undefined ? content.toString() : new File([blobOver([content])], filename, { type: type ?? 'text/plain' }));
+    const content = isBase64
+      ? Buffer.from(body.toString('latin1', start, end), 'base64')
+      : (body.subarray(start, end) as Buffer);
+    form.append(
+      name,
+      filename === undefined
+        ? content.toString()
+        : new File([blobOver([content])], filename, { type: type ?? 'text/plain' }),
+    );
   }
 }
 

@@ -17,7 +17,10 @@ function toEntry(method: string, count: number, name: unknown, value: unknown, f
   }
   if (value instanceof File && filename === undefined) return [toText(name), value];
   const lastModified = value instanceof File ? value.lastModified : undefined;
-  return [toText(name), new File([value], filename === undefined ? 'blob' : toText(filename), { type: value.type, lastModified })];
+  return [
+    toText(name),
+    new File([value], filename === undefined ? 'blob' : toText(filename), { type: value.type, lastModified }),
+  ];
 }
 
 export class FormData {
@@ -28,7 +31,8 @@ export class FormData {
   }
 
   constructor(form: unknown = undefined) {
-    if (form !== undefined) throw new TypeError('FormData constructor: Argument 1 could not be converted to: undefined.');
+    if (form !== undefined)
+      throw new TypeError('FormData constructor: Argument 1 could not be converted to: undefined.');
   }
 
   append(name: string, value: string | Blob, filename: string | undefined = undefined): void {
@@ -63,12 +67,18 @@ export class FormData {
     const added = toEntry('FormData.set', arguments.length, name, value, filename);
     const first = this.#entries.findIndex((entry) => entry[0] === added[0]);
     if (first < 0) this.#entries.push(added);
-    else this.#entries = this.#entries.with(first, added).filter((entry, index) => index <= first || entry[0] !== added[0]);
+    else
+      this.#entries = this.#entries
+        .with(first, added)
+        .filter((entry, index) => index <= first || entry[0] !== added[0]);
   }
 
   [kInspect](depth: number, options: InspectDepth): string {
     const groups = [...Map.groupBy(this.#entries, (entry) => entry[0])];
-    const fields = groups.map(([name, entries]) => [name, entries.length > 1 ? entries.map((entry) => entry[1]) : entries[0][1]]);
+    const fields = groups.map(([name, entries]) => [
+      name,
+      entries.length > 1 ? entries.map((entry) => entry[1]) : entries[0][1],
+    ]);
     return inspectFields('FormData', Object.fromEntries(fields), depth, options);
   }
 }

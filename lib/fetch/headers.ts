@@ -30,7 +30,9 @@ function appendChecked(list: HeaderList, name: unknown, value: unknown): void {
 /** From a `HeadersInit`: another Headers, pairs, or a record. */
 export function toHeaderList(init: unknown): HeaderList {
   if (Object(init) !== init) {
-    throw new TypeError('Headers constructor: Argument 1 could not be converted to one of: sequence<sequence<ByteString>>, record<ByteString, ByteString>.');
+    throw new TypeError(
+      'Headers constructor: Argument 1 could not be converted to one of: sequence<sequence<ByteString>>, record<ByteString, ByteString>.',
+    );
   }
   const iterate = (init as Iterable<unknown>)[Symbol.iterator];
   const own = iterate === ownIterator ? findList(init as object) : undefined;
@@ -43,7 +45,8 @@ export function toHeaderList(init: unknown): HeaderList {
   for (const entry of init as Iterable<Iterable<unknown>>) {
     if (Object(entry) !== entry) throw new TypeError(`Headers constructor: ${String(entry)} is not iterable.`);
     const pair = [...entry];
-    if (pair.length !== 2) throw new TypeError(`Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`);
+    if (pair.length !== 2)
+      throw new TypeError(`Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`);
     appendChecked(list, pair[0], pair[1]);
   }
   return list;

@@ -2,7 +2,9 @@
 
 export function requireArguments(given: number, needed: number, method: string): void {
   if (given >= needed) return;
-  throw new TypeError(`${method}: ${needed} argument${needed > 1 ? 's' : ''} required, but ${given > 0 ? 'only ' : ''}${given} found.`);
+  throw new TypeError(
+    `${method}: ${needed} argument${needed > 1 ? 's' : ''} required, but ${given > 0 ? 'only ' : ''}${given} found.`,
+  );
 }
 
 const BEYOND_LATIN1 = /[\u0100-\uffff]/;
@@ -29,7 +31,10 @@ export function validateInit(value: unknown, context: string): void {
 const iteratorPrototype: object = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
 
 /** Gives a class `keys`, `values`, `entries` and `forEach`. They are live: each step asks `entriesOf` afresh. */
-export function definePairIterators<T extends object>(Class: { name: string; prototype: T }, entriesOf: (self: T) => readonly (readonly [string, unknown])[]): void {
+export function definePairIterators<T extends object>(
+  Class: { name: string; prototype: T },
+  entriesOf: (self: T) => readonly (readonly [string, unknown])[],
+): void {
   type Pick = (entry: readonly [string, unknown]) => unknown;
   class PairIterator {
     readonly #target: T;
@@ -49,7 +54,10 @@ export function definePairIterators<T extends object>(Class: { name: string; pro
     }
   }
   Object.setPrototypeOf(PairIterator.prototype, iteratorPrototype);
-  Object.defineProperty(PairIterator.prototype, Symbol.toStringTag, { value: `${Class.name} Iterator`, configurable: true });
+  Object.defineProperty(PairIterator.prototype, Symbol.toStringTag, {
+    value: `${Class.name} Iterator`,
+    configurable: true,
+  });
   Reflect.deleteProperty(PairIterator.prototype, 'constructor');
 
   const methods = {
@@ -73,5 +81,9 @@ export function definePairIterators<T extends object>(Class: { name: string; pro
     },
   };
   Object.assign(Class.prototype, methods);
-  Object.defineProperty(Class.prototype, Symbol.iterator, { value: methods.entries, writable: true, configurable: true });
+  Object.defineProperty(Class.prototype, Symbol.iterator, {
+    value: methods.entries,
+    writable: true,
+    configurable: true,
+  });
 }

@@ -22,10 +22,18 @@ function readDataUrl(href: string): LocalResponse {
   const comma = href.indexOf(',');
   if (comma < 0) throw new Error('failed to fetch the data URL');
   const label = href.slice('data:'.length, comma).trim();
-  let data = href.slice(comma + 1).replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  let data = href
+    .slice(comma + 1)
+    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   if (BASE64_MARK.test(label)) data = atob(data);
-  const type = parseMediaType(label.replace(BASE64_MARK, '').replace(/^;/, 'text/plain;')) ?? 'text/plain;charset=US-ASCII';
-  return { status: 200, statusText: 'OK', headers: HeaderList.fromPairs(['content-type', `${type}`]), body: new Body(Buffer.from(data, 'latin1')) };
+  const type =
+    parseMediaType(label.replace(BASE64_MARK, '').replace(/^;/, 'text/plain;')) ?? 'text/plain;charset=US-ASCII';
+  return {
+    status: 200,
+    statusText: 'OK',
+    headers: HeaderList.fromPairs(['content-type', `${type}`]),
+    body: new Body(Buffer.from(data, 'latin1')),
+  };
 }
 
 function readBlobUrl({ url, method, headers }: RequestState): LocalResponse {

@@ -2,6 +2,7 @@
 import { load } from 'eddy:library';
 import type { Socket } from '../net/socket.ts';
 import { Connection, type Owner } from './connection.ts';
+import { basicCredentials } from './credentials.ts';
 import { type Dialed, dial } from './dial.ts';
 import { Exchange } from './exchange.ts';
 import { proxyFor } from './proxy.ts';
@@ -38,9 +39,15 @@ class Pool implements Owner {
 
 export function send(request: WireRequest, receiver: Receiver): Flow {
   const { url } = request;
-  const exchange = new Exchange(request, receiver);
+  const { origin } = url;
   const proxy = proxyFor(url);
-  const key = proxy === undefined ? url.origin : `${url.origin} ${proxy.href}`;
+  // A proxy forwards a plain request itself, and opens a tunnel for any other.
+  const isForwarded = proxy !== undefined && url.protocol === 'http:' && request.upgrade === undefined;
+  const credentials = isForwarded ? basicCredentials(proxy) : undefined;
+  if (credentials !== undefined) request.headers.unshift('proxy-authorization', credentials);
+  const exchange = new Exchange(request, (isForwarded ? origin : '') + url.pathname + url.search, receiver);
+
+  const key = proxy === undefined ? origin : `${origin} ${proxy.href} ${isForwarded}`;
   const reused = pools.get(key)?.idle.pop();
   if (reused !== undefined) {
     reused.send(exchange);
@@ -51,6 +58,7 @@ export function send(request: WireRequest, receiver: Receiver): Flow {
     if (socket === undefined) exchange.onError(error);
     else (pools.get(key) ?? new Pool(key)).adopt(socket).send(exchange);
   };
-  exchange.hangUp = proxy === undefined ? dial(url, undefined, onDialed) : load('fetch/tunnel').dialThrough(proxy, url, onDialed);
+  if (proxy === undefined || isForwarded) exchange.hangUp = dial(proxy ?? url, undefined, onDialed);
+  else exchange.hangUp = load('fetch/tunnel').dialThrough(proxy, url, onDialed);
   return exchange;
 }

@@ -19,21 +19,29 @@ function ownFields({ headers }: RequestState): string[] {
   const kept: string[] = [];
   for (let i = 0; i < given.length; i += 2) {
     const key = given[i].toLowerCase();
-    if (key === 'transfer-encoding' || key === 'keep-alive' || key === 'upgrade') throw invalidArgument(`invalid ${key} header`);
+    if (key === 'transfer-encoding' || key === 'keep-alive' || key === 'upgrade')
+      throw invalidArgument(`invalid ${key} header`);
     if (key === 'expect') throw notSupported('expect header not supported');
     // biome-ignore lint/suspicious/noControlCharactersInRegex: Headers allows these, and HTTP does not.
     if (/[\x01-\x08\x0b-\x1f\x7f]/.test(given[i + 1])) throw invalidArgument(`invalid ${given[i]} header`);
-    if (key !== 'host' && key !== 'connection' && key !== 'content-length' && key !== 'sec-fetch-mode') kept.push(given[i], given[i + 1]);
+    if (key !== 'host' && key !== 'connection' && key !== 'content-length' && key !== 'sec-fetch-mode')
+      kept.push(given[i], given[i + 1]);
   }
   return kept;
 }
 
 function addCacheFields(request: RequestState, add: (name: string, value: string) => void): void {
   const { headers, settings } = request;
-  const isConditional = ['if-modified-since', 'if-none-match', 'if-unmodified-since', 'if-match', 'if-range'].some((key) => headers.get(key) !== undefined);
+  const isConditional = ['if-modified-since', 'if-none-match', 'if-unmodified-since', 'if-match', 'if-range'].some(
+    (key) => headers.get(key) !== undefined,
+  );
   if (settings.cache === 'no-cache') {
     add('cache-control', 'max-age=0');
-  } else if (settings.cache === 'no-store' || settings.cache === 'reload' || (settings.cache === 'default' && isConditional)) {
+  } else if (
+    settings.cache === 'no-store' ||
+    settings.cache === 'reload' ||
+    (settings.cache === 'default' && isConditional)
+  ) {
     add('pragma', 'no-cache');
     add('cache-control', 'no-cache');
   }

@@ -14,7 +14,8 @@ export function redirect(request: RequestState, status: number, location: string
   if (url.protocol !== 'http:' && url.protocol !== 'https:') throw new Error('URL scheme must be a HTTP(S) scheme');
   if (url.username !== '' || url.password !== '') throw new Error('cross origin not allowed for request mode "cors"');
   const { method, headers, body } = request;
-  if (status !== 303 && body !== null && body.stored === undefined) throw new Error('a streamed body cannot be sent again');
+  if (status !== 303 && body !== null && body.stored === undefined)
+    throw new Error('a streamed body cannot be sent again');
   if (status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST') {
     request.method = 'GET';
     request.body = null;

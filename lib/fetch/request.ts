@@ -15,13 +15,27 @@ const CHOICES = {
   credentials: ['omit', 'same-origin', 'include'],
   cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
   redirect: ['follow', 'manual', 'error'],
-  referrerPolicy: ['', 'no-referrer', 'no-referrer-when-downgrade', 'same-origin', 'origin', 'strict-origin', 'origin-when-cross-origin', 'strict-origin-when-cross-origin', 'unsafe-url'],
+  referrerPolicy: [
+    '',
+    'no-referrer',
+    'no-referrer-when-downgrade',
+    'same-origin',
+    'origin',
+    'strict-origin',
+    'origin-when-cross-origin',
+    'strict-origin-when-cross-origin',
+    'unsafe-url',
+  ],
   duplex: ['half'],
   priority: ['high', 'low', 'auto'],
 } as const;
 
 type Choice = keyof typeof CHOICES;
-export type Settings = { [K in Choice]: (typeof CHOICES)[K][number] } & { referrer: string; integrity: string; keepalive: boolean };
+export type Settings = { [K in Choice]: (typeof CHOICES)[K][number] } & {
+  referrer: string;
+  integrity: string;
+  keepalive: boolean;
+};
 export type RequestInit = { [K in keyof Settings | 'method' | 'headers' | 'body' | 'window']?: unknown } & {
   signal?: AbortSignal | null;
   dispatcher?: Dispatcher;
@@ -83,7 +97,19 @@ function toReferrer(given: unknown): string {
 
 function readSettings(base: Readonly<Settings>, init: RequestInit): Readonly<Settings> {
   const { cache, credentials, duplex, integrity, keepalive, mode, priority, redirect, referrer, referrerPolicy } = init;
-  if ((cache ?? credentials ?? duplex ?? integrity ?? keepalive ?? mode ?? priority ?? redirect ?? referrer ?? referrerPolicy) === undefined) return base;
+  if (
+    (cache ??
+      credentials ??
+      duplex ??
+      integrity ??
+      keepalive ??
+      mode ??
+      priority ??
+      redirect ??
+      referrer ??
+      referrerPolicy) === undefined
+  )
+    return base;
   const choose = <K extends Choice>(key: K, value: unknown): Settings[K] =>
     value === undefined ? base[key] : (toEnum<string>(value, CHOICES[key], CONTEXT) as Settings[K]);
   const settings: Settings = {
@@ -113,7 +139,11 @@ function applyInit(state: RequestState, init: RequestInit): void {
   if (state.settings.mode === 'no-cors' && !/^(?:GET|HEAD|POST)$/.test(state.method)) {
     throw new TypeError(`'${state.method}' is unsupported in no-cors mode.`);
   }
-  if (signal !== undefined && signal !== null && (typeof signal.aborted !== 'boolean' || typeof signal.addEventListener !== 'function')) {
+  if (
+    signal !== undefined &&
+    signal !== null &&
+    (typeof signal.aborted !== 'boolean' || typeof signal.addEventListener !== 'function')
+  ) {
     throw new TypeError(`RequestInit: Expected signal ("${String(signal)}") to be an instance of AbortSignal.`);
   }
   if (signal !== undefined) state.signal = signal ?? undefined;
@@ -137,21 +167,32 @@ export function readRequest(input: unknown, init: RequestInit | null | undefined
     if (url.username !== '' || url.password !== '') {
       throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
     }
-    state = { url, method: 'GET', headers: new HeaderList(), body: null, signal: undefined, dispatcher: undefined, settings: DEFAULT_SETTINGS };
+    state = {
+      url,
+      method: 'GET',
+      headers: new HeaderList(),
+      body: null,
+      signal: undefined,
+      dispatcher: undefined,
+      settings: DEFAULT_SETTINGS,
+    };
   } else {
     state = { ...original, headers: original.headers.clone() };
   }
   if (init !== undefined && init !== null) applyInit(state, init);
   if (state.body === null) return state;
-  if (state.method === 'GET' || state.method === 'HEAD') throw new TypeError('Request with GET/HEAD method cannot have body.');
+  if (state.method === 'GET' || state.method === 'HEAD')
+    throw new TypeError('Request with GET/HEAD method cannot have body.');
   if (state.body !== original?.body) return state;
-  if (state.body.isUnusable) throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
+  if (state.body.isUnusable)
+    throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
   state.body = state.body.handOver();
   return state;
 }
 
 const kAdopt = Symbol('adopt');
-const SHOWN = 'method url headers destination referrer referrerPolicy mode credentials cache redirect integrity keepalive isReloadNavigation isHistoryNavigation signal';
+const SHOWN =
+  'method url headers destination referrer referrerPolicy mode credentials cache redirect integrity keepalive isReloadNavigation isHistoryNavigation signal';
 
 let findState: (value: object) => RequestState | undefined;
 
@@ -194,7 +235,8 @@ export class Request {
 
   get signal(): AbortSignal {
     const { signal } = this.#state;
-    this.#signal ??= signal === undefined ? load('events/abort').createSignal() : load('events/abort').followSignals([signal]);
+    this.#signal ??=
+      signal === undefined ? load('events/abort').createSignal() : load('events/abort').followSignals([signal]);
     return this.#signal;
   }
 

@@ -26,8 +26,10 @@ export interface ResponseState {
   isEditable: boolean;
 }
 
-export const isRedirectStatus = (status: number): boolean => (status >= 301 && status <= 303) || status === 307 || status === 308;
-export const hasNoBody = (status: number): boolean => status < 200 || status === 204 || status === 205 || status === 304;
+export const isRedirectStatus = (status: number): boolean =>
+  (status >= 301 && status <= 303) || status === 307 || status === 308;
+export const hasNoBody = (status: number): boolean =>
+  status < 200 || status === 204 || status === 205 || status === 304;
 
 export function withoutFragment({ href }: URL): string {
   const index = href.indexOf('#');
@@ -43,9 +45,11 @@ function readResponse(body: Body | null, init: ResponseInit | null | undefined):
   const headers = given === undefined ? new HeaderList() : toHeaderList(given);
   const status = init?.status === undefined ? 200 : toStatus(init.status);
   const statusText = text === undefined ? '' : toByteString(text);
-  if (status < 200 || status > 599) throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
+  if (status < 200 || status > 599)
+    throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
   if (statusText !== '' && /[^\t -~\x80-\xff]/.test(statusText)) throw new TypeError('Invalid statusText');
-  if (body !== null && hasNoBody(status)) throw new TypeError(`Response constructor: Invalid response status code ${status}`);
+  if (body !== null && hasNoBody(status))
+    throw new TypeError(`Response constructor: Invalid response status code ${status}`);
   if (body?.type !== undefined) headers.setIfAbsent('content-type', body.type);
   return { status, statusText, headers, body, type: 'default', url: undefined, redirected: false, isEditable: true };
 }

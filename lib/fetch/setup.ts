@@ -6,7 +6,8 @@ import type { Response } from './response.ts';
 let start: typeof import('./fetch.ts').fetch | undefined;
 
 function fetch(input: unknown, init: RequestInit | undefined = undefined): Promise<Response> {
-  if (arguments.length === 0) return Promise.reject(new TypeError('globalThis.fetch: 1 argument required, but 0 found.'));
+  if (arguments.length === 0)
+    return Promise.reject(new TypeError('globalThis.fetch: 1 argument required, but 0 found.'));
   start ??= load('fetch/fetch').fetch;
   return start(input, init);
 }

@@ -11,5 +11,7 @@ const globals = globalThis as unknown as Record<symbol, Dispatcher | undefined>;
 /** Sends a request through the dispatcher that the program chose, or else on Eddy's own connections. */
 export function transport(request: WireRequest, chosen: Dispatcher | undefined, receiver: Receiver): Flow {
   const dispatcher = chosen ?? globals[kDispatcher] ?? globals[kOlderDispatcher];
-  return dispatcher === undefined ? send(request, receiver) : load('fetch/dispatcher').dispatch(dispatcher, request, receiver);
+  return dispatcher === undefined
+    ? send(request, receiver)
+    : load('fetch/dispatcher').dispatch(dispatcher, request, receiver);
 }

@@ -1,8 +1,8 @@
 // Reaches an origin through a proxy, by CONNECT.
 import type { Socket } from '../net/socket.ts';
-import { basicCredentials } from './credentials.ts';
 import type { URL } from '../url/url.ts';
 import { Connection } from './connection.ts';
+import { basicCredentials } from './credentials.ts';
 import { type Dialed, dial, type Hangup } from './dial.ts';
 import { requestAborted } from './errors.ts';
 import { Exchange } from './exchange.ts';
@@ -32,8 +32,19 @@ export function dialThrough(proxy: URL, url: URL, done: Dialed): Hangup {
       onEnd() {},
       onError: done,
     };
-    const request = { method: 'CONNECT', url, headers: fieldsFor(proxy), body: undefined, length: undefined, closesConnection: true };
-    const exchange = new Exchange(request, receiver);
+    const request = {
+      method: 'CONNECT',
+      url,
+      headers: fieldsFor(proxy),
+      body: undefined,
+      length: undefined,
+      closesConnection: true,
+    };
+    const exchange = new Exchange(
+      request,
+      `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`,
+      receiver,
+    );
     hangUp = () => exchange.abort(requestAborted());
     new Connection(socket).send(exchange);
   }

@@ -9,7 +9,12 @@ export async function* chunksOf(body: AsyncIterable<unknown>): AsyncGenerator<Ui
 }
 
 /** Settles once the body is sent, or the socket is gone. Without a `length`, the body is sent in chunks. */
-export async function upload(socket: Socket, body: AsyncIterable<unknown>, length: number | undefined, onChunk: (chunk: Uint8Array) => void): Promise<void> {
+export async function upload(
+  socket: Socket,
+  body: AsyncIterable<unknown>,
+  length: number | undefined,
+  onChunk: (chunk: Uint8Array) => void,
+): Promise<void> {
   const reader = 'getReader' in body ? (body as ReadableStream).getReader() : undefined;
   const iterator = reader ? { next: () => reader.read(), return: () => reader.cancel() } : body[Symbol.asyncIterator]();
   let wake: (() => void) | undefined;
@@ -32,7 +37,10 @@ export async function upload(socket: Socket, body: AsyncIterable<unknown>, lengt
     if (length === undefined) socket.write('\r\n');
     socket.uncork();
     onChunk(chunk);
-    if (socket.writableNeedDrain) await new Promise<void>((resolve) => { wake = resolve; });
+    if (socket.writableNeedDrain)
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
   }
   socket.off('drain', onDrain).off('close', onClose);
   if (socket.destroyed) return;

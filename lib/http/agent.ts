@@ -1,9 +1,9 @@
 // A pool of sockets for each origin. Packages subclass it and read its three tables, so those keep Node's layout.
 import { load } from 'eddy:library';
-import { hasOption } from 'native:engine';
 import { legacyConstructor } from '../core/legacy.ts';
 import { validateNumber, validateOneOf } from '../core/validate.ts';
 import { EventEmitter } from '../events/emitter.ts';
+import { usesEnvironmentProxy } from '../fetch/proxy.ts';
 import { isIP } from '../net/address.ts';
 import { createConnection } from '../net/connect.ts';
 import type { Socket } from '../net/socket.ts';
@@ -293,10 +293,12 @@ export const Agent = legacyConstructor(Shape);
 
 /** The options of `http.globalAgent` and `https.globalAgent`. */
 export function globalAgentOptions(): AgentOptions {
-  const { env } = process;
-  const usesProxy =
-    !hasOption('--no-use-env-proxy') && (hasOption('--use-env-proxy') || env.NODE_USE_ENV_PROXY === '1');
-  return { keepAlive: true, scheduling: 'lifo', timeout: 5000, proxyEnv: usesProxy ? env : undefined };
+  return {
+    keepAlive: true,
+    scheduling: 'lifo',
+    timeout: 5000,
+    proxyEnv: usesEnvironmentProxy() ? process.env : undefined,
+  };
 }
 
 export const globalAgents: { http: Agent } = { http: new Agent(globalAgentOptions()) };

@@ -1,5 +1,6 @@
 import { load } from 'eddy:library';
 import { validateObject } from '../core/validate.ts';
+import { useProxies } from '../fetch/proxy.ts';
 import { process } from '../process/process.ts';
 import { Agent, globalAgentOptions, globalAgents } from './agent.ts';
 import { type ProxyEnvironment, proxyUrl } from './proxy.ts';
@@ -13,7 +14,9 @@ export function setGlobalProxyFromEnv(proxyEnv: ProxyEnvironment = process.env):
   const options = { ...globalAgentOptions(), proxyEnv };
   if (plain) globalAgents.http = new Agent(options);
   if (secure) https.globalAgent = new https.Agent(options);
+  const restoreFetch = useProxies(proxyEnv);
   return () => {
+    restoreFetch();
     globalAgents.http = before.plain;
     https.globalAgent = before.secure;
   };

@@ -42,12 +42,12 @@ export function routeFor(protocol: string, environment: ProxyEnvironment, keepAl
 }
 
 export class ProxyRoute {
-  readonly #url: URL;
+  readonly url: URL;
   readonly #exemptions: string[];
   readonly #headers: Record<string, string> = {};
 
   constructor(url: URL, exemptions: string, keepAlive: boolean) {
-    this.#url = url;
+    this.url = url;
     this.#exemptions = exemptions
       .toLowerCase()
       .split(/\s*,\s*/)
@@ -67,7 +67,7 @@ export class ProxyRoute {
 
   /** A socket to the proxy itself. */
   connect({ timeout, keepAlive, keepAliveInitialDelay, noDelay }: AgentOptions): Socket {
-    const { protocol, hostname, port } = this.#url;
+    const { protocol, hostname, port } = this.url;
     const host = hostname.replace(/^\[|]$/g, '');
     const options = { host, timeout, keepAlive, keepAliveInitialDelay, noDelay };
     if (protocol === 'http:') return createConnection([{ ...options, port: Number(port || 80) }]);
@@ -89,7 +89,7 @@ export class ProxyRoute {
     for (const key of ['host', 'port'] as const)
       if (/[\r\n]/.test(`${options[key]}`)) throw ERR_INVALID_CHAR(`options.${key}`);
     const target = authority(options.host ?? 'localhost', options.port);
-    const proxy = this.#url.origin;
+    const proxy = this.url.origin;
     const request = new (load('http/client').ClientRequest)({
       method: 'CONNECT',
       path: target,

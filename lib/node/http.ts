@@ -51,6 +51,8 @@ export default defineLazy(http, {
   Agent: () => load('http/agent').Agent,
   ClientRequest: () => load('http/client').ClientRequest,
   setGlobalProxyFromEnv: () => load('http/global-proxy').setGlobalProxyFromEnv,
+  websocketMask: () => load('websocket/mask').websocketMask,
+  websocketUnmask: () => load('websocket/mask').websocketUnmask,
   WebSocket: fromGlobal('WebSocket'),
   CloseEvent: fromGlobal('CloseEvent'),
   MessageEvent: fromGlobal('MessageEvent'),

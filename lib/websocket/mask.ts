@@ -11,7 +11,13 @@ function readMask(mask: ArrayBufferView): number {
   return (bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24)) >>> 0;
 }
 
-export function websocketMask(source: ArrayBufferView, mask: ArrayBufferView, output: ArrayBufferView, offset: number, length: number): void {
+export function websocketMask(
+  source: ArrayBufferView,
+  mask: ArrayBufferView,
+  output: ArrayBufferView,
+  offset: number,
+  length: number,
+): void {
   validateBuffer(source, 'source');
   const key = readMask(mask);
   validateBuffer(output, 'output');

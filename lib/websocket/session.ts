@@ -1,6 +1,16 @@
 // An open WebSocket connection: frames in and out, and the closing handshake.
 import { load } from 'eddy:library';
-import { FrameReader, kBinary, kClose, kCompressed, kLongestHeader, kPing, kPong, kText, sealFrame } from 'native:websocket';
+import {
+  FrameReader,
+  kBinary,
+  kClose,
+  kCompressed,
+  kLongestHeader,
+  kPing,
+  kPong,
+  kText,
+  sealFrame,
+} from 'native:websocket';
 import { isUtf8 } from '../buffer/analysis.ts';
 import { type Content, readWhole } from '../buffer/blob-content.ts';
 import { Buffer, bufferOver } from '../buffer/buffer.ts';

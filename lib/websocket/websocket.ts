@@ -138,7 +138,8 @@ export class WebSocket extends EventTarget {
   close(givenCode: number | undefined = undefined, givenReason: string | undefined = undefined): void {
     const code = givenCode === undefined ? undefined : Math.round(Number(givenCode));
     const reason = givenReason === undefined ? '' : `${givenReason}`;
-    if (code !== undefined && code !== 1000 && !(code >= 3000 && code <= 4999)) throw new DOMException('invalid code', 'InvalidAccessError');
+    if (code !== undefined && code !== 1000 && !(code >= 3000 && code <= 4999))
+      throw new DOMException('invalid code', 'InvalidAccessError');
     const size = Buffer.byteLength(reason);
     if (size > LONGEST_REASON) throw syntaxError(`Reason must be less than ${LONGEST_REASON} bytes; received ${size}`);
     if (this.#state === OPEN) {
@@ -164,7 +165,10 @@ export class WebSocket extends EventTarget {
     this.#session = new Session(socket, extensions !== '', {
       onMessage: (payload) => {
         if (this.#state !== OPEN) return;
-        const data = typeof payload === 'string' || this.#binaryType === 'arraybuffer' ? payload : blobOver([new Uint8Array(payload)]);
+        const data =
+          typeof payload === 'string' || this.#binaryType === 'arraybuffer'
+            ? payload
+            : blobOver([new Uint8Array(payload)]);
         dispatch(this, trusted(new MessageEvent('message', { data, origin })));
       },
       onControl: (kind, payload) => channels[kind].publish({ payload, websocket: this }),
@@ -175,7 +179,11 @@ export class WebSocket extends EventTarget {
     });
     dispatch(this, trusted(new Event('open')));
     if (!channels.open.hasSubscribers) return;
-    const handshakeResponse = { status: 101, statusText: 'Switching Protocols', headers: Object.fromEntries(headers.sorted()) };
+    const handshakeResponse = {
+      status: 101,
+      statusText: 'Switching Protocols',
+      headers: Object.fromEntries(headers.sorted()),
+    };
     const address: unknown = Reflect.get(socket, 'address')?.call(socket);
     channels.open.publish({ address, protocol, extensions, websocket: this, handshakeResponse });
   }
@@ -197,5 +205,6 @@ webInterface(WebSocket);
 defineUncloneable(WebSocket);
 for (const name of ['open', 'error', 'close', 'message']) defineEventHandler(WebSocket.prototype, name);
 for (const [name, value] of Object.entries(STATES)) {
-  for (const holder of [WebSocket, WebSocket.prototype]) Object.defineProperty(holder, name, { value, enumerable: true });
+  for (const holder of [WebSocket, WebSocket.prototype])
+    Object.defineProperty(holder, name, { value, enumerable: true });
 }

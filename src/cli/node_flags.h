@@ -57,7 +57,6 @@ inline constexpr auto kLackingFlags = std::to_array<std::string_view>({
     "--no-async-context-frame",
     "--no-experimental-global-navigator",
     "--no-experimental-repl-await",
-    "--no-experimental-websocket",
     "--no-worker-snapshot",
     "--node-memory-debug",
     "--openssl-*",

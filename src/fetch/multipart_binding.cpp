@@ -22,7 +22,8 @@ Result<std::vector<PartPlace>> parseMultipart(Bytes bytes, std::string_view boun
     places.reserve(parts.size());
     for (auto& [name, filename, type, isBase64, content] : parts) {
       const auto start = static_cast<size_t>(content.data() - body.data());
-      places.push_back({std::move(name), std::move(filename), std::move(type), isBase64, start, start + content.size()});
+      places.push_back(
+          {std::move(name), std::move(filename), std::move(type), isBase64, start, start + content.size()});
     }
     return places;
   });

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "engine/bind.h"
+#include "websocket/accept_key.h"
 #include "websocket/frames.h"
 
 namespace eddy {
@@ -20,7 +21,7 @@ class FrameReader final : public NativeObject {
   static constexpr uint32_t kCompressed = 16;
 
   FrameReader(Realm& realm, uint32_t maxMessageSize, bool allowsCompression)
-      : NativeObject(realm), reader_(maxMessageSize, allowsCompression) {}
+      : NativeObject(realm), reader_(MessageReader::Role::kClient, maxMessageSize, allowsCompression) {}
 
   Result<Items> read(Bytes bytes) {
     v8::LocalVector<v8::Value> items(isolate());
@@ -69,7 +70,9 @@ constexpr bind::Member kFrameReader[] = {
 
 }  // namespace
 
-EDDY_MODULE(websocket, bind::type<FrameReader>(kFrameReader),
+EDDY_OPTIONS({"--no-experimental-websocket"});
+
+EDDY_MODULE(websocket, bind::type<FrameReader>(kFrameReader), bind::function<&websocket::acceptKey>("acceptKey(key)"),
             bind::function<&sealFrame>("sealFrame(frame, opcode, mask)"),
             bind::function<&applyMask>("applyMask(input, mask, output, offset, length)"),
             bind::constant<websocket::kLongestHeader>("kLongestHeader"),

@@ -45,15 +45,18 @@ void applyMask(std::span<const uint8_t> input, Mask mask, std::span<uint8_t> out
   for (; at < input.size(); at++) output[at] = input[at] ^ mask[at % mask.size()];
 }
 
-size_t sealFrame(std::span<uint8_t> frame, Opcode opcode, Mask mask) {
+size_t sealFrame(std::span<uint8_t> frame, Opcode opcode, std::optional<Mask> mask) {
   const std::span<uint8_t> payload = frame.subspan(kLongestHeader);
-  applyMask(payload, mask, payload);
-  size_t start = kLongestHeader - mask.size();
-  std::ranges::copy(mask, &frame[start]);
+  size_t start = kLongestHeader;
+  if (mask) {
+    applyMask(payload, *mask, payload);
+    start -= mask->size();
+    std::ranges::copy(*mask, &frame[start]);
+  }
   uint8_t length = payload.size() > UINT16_MAX ? kEightByteLength : kTwoByteLength;
   if (payload.size() <= kLongestShort) length = payload.size();
   for (size_t i = 0; i < extraLengthBytes(length); i++) frame[--start] = payload.size() >> (8 * i);
-  frame[--start] = kMaskedBit | length;
+  frame[--start] = (mask ? kMaskedBit : 0) | length;
   frame[--start] = kFinalBit | std::to_underlying(opcode);
   return start;
 }
@@ -68,7 +71,7 @@ MessageReader::Event MessageReader::next(std::string_view& input) {
     std::string_view payload = take(input, missing_);
     missing_ -= payload.size();
     const bool isWhole = missing_ == 0 && isFinal_;
-    if (!isWhole || !gathered.empty()) payload = gathered.append(payload);
+    if (!isWhole || !gathered.empty() || role_ == Role::kServer) payload = gather(gathered, payload);
     if (missing_ > 0) return Event::kNeedMore;
     isInPayload_ = false;
     if (!isWhole) continue;
@@ -79,10 +82,20 @@ MessageReader::Event MessageReader::next(std::string_view& input) {
   return Event::kError;
 }
 
+std::string_view MessageReader::gather(std::string& gathered, std::string_view piece) {
+  gathered += piece;
+  if (role_ == Role::kServer) {
+    const auto added = std::span(reinterpret_cast<uint8_t*>(gathered.data()), gathered.size()).last(piece.size());
+    applyMask(added, mask_, added);
+    std::ranges::rotate(mask_, mask_.begin() + (piece.size() % mask_.size()));
+  }
+  return gathered;
+}
+
 bool MessageReader::readHeader(std::string_view& input) {
   if (header_.size() < 2) header_ += take(input, 2 - header_.size());
   if (header_.size() < 2) return false;
-  const size_t size = 2 + extraLengthBytes(header_[1] & kLengthBits);
+  const size_t size = 2 + extraLengthBytes(header_[1] & kLengthBits) + ((header_[1] & kMaskedBit) ? mask_.size() : 0);
   header_ += take(input, size - header_.size());
   return header_.size() == size;
 }
@@ -90,6 +103,11 @@ bool MessageReader::readHeader(std::string_view& input) {
 bool MessageReader::beginFrame() {
   const auto first = static_cast<uint8_t>(header_[0]);
   const auto second = static_cast<uint8_t>(header_[1]);
+  const bool isMasked = (second & kMaskedBit) != 0;
+  if (isMasked) {
+    std::ranges::copy(std::string_view(header_).substr(header_.size() - mask_.size()), mask_.begin());
+    header_.resize(header_.size() - mask_.size());
+  }
   missing_ = header_.size() == 2 ? second & kLengthBits : 0;
   for (const char byte : std::string_view(header_).substr(2)) missing_ = missing_ << 8 | static_cast<uint8_t>(byte);
   header_.clear();
@@ -102,7 +120,7 @@ bool MessageReader::beginFrame() {
   if (opcode_ > Opcode::kPong || (opcode_ > Opcode::kBinary && !isControl(opcode_))) {
     return fail("Invalid opcode received");
   }
-  if (second & kMaskedBit) return fail("Frame cannot be masked");
+  if (isMasked != (role_ == Role::kServer)) return fail(isMasked ? "Frame cannot be masked" : "Frame must be masked");
   if (first & kReservedBits) return fail("RSV2 and RSV3 must be clear");
   if (isCompressed && !(allowsCompression_ && startsMessage)) return fail("Expected RSV1 to be clear.");
   if (isControl(opcode_)) {
@@ -111,7 +129,8 @@ bool MessageReader::beginFrame() {
   } else {
     if (startsMessage && isInMessage) return fail("Expected continuation frame");
     if (!startsMessage && !isInMessage) return fail("Unexpected continuation frame");
-    if (missing_ > maxMessageSize_ - data_.size()) return fail("Payload size exceeds maximum allowed size", kMessageTooBig);
+    if (missing_ > maxMessageSize_ - data_.size())
+      return fail("Payload size exceeds maximum allowed size", kMessageTooBig);
     if (startsMessage) unfinished_ = {.opcode = opcode_, .isCompressed = isCompressed};
   }
   isInPayload_ = true;
