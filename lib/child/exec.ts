@@ -2,7 +2,6 @@
 import { errorName } from 'native:system';
 import { Buffer } from '../buffer/buffer.ts';
 import { isEncoding } from '../buffer/encodings.ts';
-import { kPromisify } from '../core/properties.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import type { Socket } from '../net/socket.ts';
 import { type ChildProcess, spawn } from './child-process.ts';
@@ -10,14 +9,13 @@ import {
   type CaptureOptions,
   DEFAULT_MAX_BUFFER,
   ownOptions,
-  shellOptions,
   sortArguments,
   validateLimits,
 } from './command.ts';
 import { ERR_CHILD_PROCESS_STDIO_MAXBUFFER } from './errors.ts';
 
 type Output = string | Buffer;
-type Callback = (error: Error | null, stdout: Output, stderr: Output) => void;
+export type Callback = (error: Error | null, stdout: Output, stderr: Output) => void;
 
 /** Keeps what `stream` gives, up to `limit` bytes. Returns a function that joins it. */
 function capture(stream: Socket | null | undefined, encoding: string | undefined, limit: number, onFull: () => void) {
@@ -86,21 +84,7 @@ function run(file: string, args: unknown[], given: CaptureOptions, callback: Cal
   });
 }
 
-export function execFile(file: string, ...rest: unknown[]): ChildProcess {
+export function execFile(file: string, rest: unknown[]): ChildProcess {
   return run(file, ...sortArguments<CaptureOptions, Callback>(rest));
 }
 
-export function exec(command: string, options?: CaptureOptions | Callback, callback?: Callback): ChildProcess {
-  if (typeof options === 'function') return exec(command, undefined, options);
-  return execFile(command, shellOptions(command, options), callback);
-}
-
-for (const start of [exec, execFile]) {
-  const promised = (...args: unknown[]): Promise<object> => {
-    const { promise, resolve, reject } = Promise.withResolvers<object>();
-    const settle: Callback = (error, stdout, stderr) =>
-      error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
-    return Object.assign(promise, { child: Reflect.apply(start, undefined, [...args, settle]) });
-  };
-  Object.defineProperty(start, kPromisify, { value: Object.defineProperty(promised, 'name', { value: start.name }) });
-}

@@ -48,6 +48,8 @@ const NO_OPTIONS: SendOptions = {};
 const QUIETLY: SendOptions = { swallowErrors: true };
 const MESSAGE_TYPES = ['string', 'object', 'number', 'boolean'];
 
+const isCallback = (argument: unknown, position: number): boolean => position > 0 && typeof argument === 'function';
+
 function isInternal(message: unknown): message is Internal {
   const cmd = (message as Partial<Internal> | null)?.cmd;
   return typeof cmd === 'string' && cmd.length > 5 && cmd.startsWith('NODE_');
@@ -123,8 +125,8 @@ class Channel {
   }
 
   #send(args: unknown[]): boolean {
-    const at = args.findIndex((argument, i) => i > 0 && typeof argument === 'function');
-    const callback = args[at] as Callback | undefined;
+    const at = args.findIndex(isCallback);
+    const callback = at < 0 ? undefined : (args[at] as Callback);
     const [message, handle, options = NO_OPTIONS] = at < 0 ? args : args.slice(0, at);
     validateObject(options, 'options');
     const letter = { message, handle, options, callback };

@@ -50,7 +50,8 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
     Outgoing outgoing(isolate());
     if (const int32_t status = outgoing.add(message); status < 0) return status;
     Packet packet{frameMessage(framing_, asText(outgoing.chunks().front().bytes))};
-    if (passed && !(packet.passed = Descriptor(fcntl(*passed, F_DUPFD_CLOEXEC, 0)))) return -errno;
+    if (passed) packet.passed = Descriptor(fcntl(*passed, F_DUPFD_CLOEXEC, 0));
+    if (passed && !packet.passed) return -errno;
     if (queue_.empty()) {
       if (const int32_t status = transmit(packet); status != UV_EAGAIN) return status;
       loop().ref();

@@ -25,6 +25,12 @@ constexpr long kCloseRange = 436;  // The build's C library is older than this c
 
 // Children belong to the whole process, whichever thread started them.
 struct Family {
+  // If the program that started us ignored SIGCHLD, the kernel would discard our children's exit codes.
+  Family() {
+    struct sigaction action{};
+    if (sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) signal(SIGCHLD, SIG_DFL);
+  }
+
   std::mutex mutex;
   std::set<pid_t> children;
 };
@@ -69,7 +75,9 @@ bool arrangeDescriptors(std::vector<int>& sources) {
   // A source below its target would be overwritten before its turn, so it first moves out of the way.
   for (int target = 0; target < count; target++) {
     int& source = sources[target];
-    if (source >= 0 && source < target && (source = fcntl(source, F_DUPFD_CLOEXEC, count)) < 0) return false;
+    if (source < 0 || source >= target) continue;
+    source = fcntl(source, F_DUPFD_CLOEXEC, count);
+    if (source < 0) return false;
   }
   for (int target = 0; target < count; target++) {
     int source = sources[target];
