@@ -5,13 +5,7 @@ import { isEncoding } from '../buffer/encodings.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import type { Socket } from '../net/socket.ts';
 import { type ChildProcess, spawn } from './child-process.ts';
-import {
-  type CaptureOptions,
-  DEFAULT_MAX_BUFFER,
-  ownOptions,
-  sortArguments,
-  validateLimits,
-} from './command.ts';
+import { type CaptureOptions, DEFAULT_MAX_BUFFER, ownOptions, sortArguments, validateLimits } from './command.ts';
 import { ERR_CHILD_PROCESS_STDIO_MAXBUFFER } from './errors.ts';
 
 type Output = string | Buffer;
@@ -87,4 +81,3 @@ function run(file: string, args: unknown[], given: CaptureOptions, callback: Cal
 export function execFile(file: string, rest: unknown[]): ChildProcess {
   return run(file, ...sortArguments<CaptureOptions, Callback>(rest));
 }
-

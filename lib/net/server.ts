@@ -101,7 +101,7 @@ export const Server = legacyConstructor(
         self[name] = Boolean((options as ServerOptions)[name]);
       }
       self.keepAliveInitialDelay = (Math.max(keepAliveInitialDelay, 0) / 1000) | 0;
-      self.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark(false) : highWaterMark;
+      self.highWaterMark = highWaterMark >= 0 ? Math.floor(highWaterMark) : getDefaultHighWaterMark(false);
       if (blockList) self.blockList = validateBlockList(blockList, 'options.blockList');
     }
 

@@ -1,10 +1,7 @@
-// A Duplex over a native byte stream. Connecting is in connect.ts.
+// A Duplex over a native byte stream. Its workings are in socket-*.ts, and connecting is in connect.ts.
 import { load } from 'eddy:library';
-import { ByteStream, kQueued, kSent } from 'native:byte_stream';
-import { DescriptorStream } from 'native:descriptor_stream';
+import { ByteStream } from 'native:byte_stream';
 import { isOpen } from 'native:stream_writes';
-import { kEndOfFile } from 'native:system';
-import { bufferOver } from '../buffer/memory.ts';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } from '../core/errors.ts';
 import { adoptShape } from '../core/legacy.ts';
 import { validateFunction, validateInt32, validateNumber } from '../core/validate.ts';
@@ -12,7 +9,7 @@ import type { AbortSignal } from '../events/abort.ts';
 import type { EventName, Listener } from '../events/emitter.ts';
 import type { OutgoingMessage } from '../http/outgoing.ts';
 import type { MessageReader } from '../http/reader.ts';
-import { callError, checked, EBADF, ECANCELED, ENOTCONN } from '../io/errors.ts';
+import { callError, checked, ENOTCONN } from '../io/errors.ts';
 import { sizeOfChunks, type Written, writeChunk, writeChunks } from '../io/stream-handle.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { TIMEOUT_MAX } from '../loop/timers.ts';
@@ -22,19 +19,42 @@ import type { QueuedWrite } from '../stream/writable.ts';
 import { type AddressInfo, validateBlockList } from './address.ts';
 import type { BlockList } from './block-list.ts';
 import type { BoundSocket } from './bound-socket.ts';
-import { ERR_INVALID_HANDLE_TYPE, ERR_SOCKET_CLOSED, ERR_SOCKET_CLOSED_BEFORE_CONNECTION } from './errors.ts';
-import { handleForDescriptor, type SocketHandle, tcpOf, transportOf } from './handles.ts';
+import { ERR_INVALID_HANDLE_TYPE, ERR_SOCKET_CLOSED } from './errors.ts';
+import { handleForDescriptor, type SocketHandle, tcpOf } from './handles.ts';
 import type { IdleTimeout } from './idle-timeout.ts';
 import type { Server } from './server.ts';
+import { emitClose, leaveServer, setHandle } from './socket-handle.ts';
+import { reclaimInput, startInput, stopInput } from './socket-input.ts';
+import { afterWrite, refuseLaterWrites, writeOnceConnected } from './socket-output.ts';
+import {
+  type Diversion,
+  type Done,
+  type Extras,
+  extrasOf,
+  type KeepAlive,
+  kBytesRead,
+  kBytesWritten,
+  kConnected,
+  kDiversion,
+  kDone,
+  kExtras,
+  kFlags,
+  kHadError,
+  kIdle,
+  NO_DELAY,
+  type OnRead,
+  type OwnedHandle,
+  READING,
+  RESETS,
+  SHUTTING_DOWN,
+  UNREFED,
+} from './socket-state.ts';
 
-type Done = (error?: Error | null) => void;
-type KeepAlive = [enable: boolean, delay: number, interval?: number, count?: number];
+export { finishConnecting, leaveServer, ownerOf, reopen, setHandle } from './socket-handle.ts';
+export { divertInput, holdInput, reclaimInput } from './socket-input.ts';
+export { type Diversion, kConnected, kExtras } from './socket-state.ts';
+
 type KeepAliveOptions = { enable?: boolean; initialDelay?: number; interval?: number; count?: number };
-
-interface OnRead {
-  buffer: Uint8Array | (() => Uint8Array);
-  callback(size: number, buffer: Uint8Array): unknown;
-}
 
 export interface SocketOptions {
   fd?: number;
@@ -58,49 +78,7 @@ export interface SocketOptions {
   manualStart?: boolean;
 }
 
-/** Takes a socket's input straight from its handle, as HTTP's parser does. */
-export interface Diversion {
-  readFrom(stream: ByteStream): boolean;
-  leaveStream(): void;
-}
-
-/** What few sockets have. */
-interface Extras {
-  keepAlive?: KeepAlive;
-  typeOfService?: number;
-  blockList?: BlockList;
-  onread?: OnRead & { next: Uint8Array };
-  isBound?: boolean;
-  waitingBytes?: number;
-}
-
-/** A subclass's hook: the connection is up, and 'connect' is about to be emitted. It may call `setHandle`. */
-export const kConnected = Symbol('connected');
-export const kExtras = Symbol('extras');
-const kFlags = Symbol('flags');
-const kDiversion = Symbol('diversion');
-const kDone = Symbol('done');
-const kIdle = Symbol('idle');
-const kBytesRead = Symbol('bytesRead');
-const kBytesWritten = Symbol('bytesWritten');
-const kOwner = Symbol('owner');
-const kHadError = Symbol('hadError');
-
-const WANTS_INPUT = 1;
-const READING = 2;
-const UNREFED = 4;
-const NO_DELAY = 8;
-const RESETS = 16;
-const SHUTTING_DOWN = 32;
-
-type OwnedHandle = SocketHandle & { [kOwner]?: Socket; [kHadError]?: boolean };
-
 const toSeconds = (milliseconds: unknown): number => (Number(milliseconds) / 1000) | 0;
-
-function extrasOf(socket: Socket): Extras {
-  socket[kExtras] ??= {};
-  return socket[kExtras];
-}
 
 const SOCKET_STREAM = { allowHalfOpen: false, emitClose: false, autoDestroy: true, decodeStrings: false };
 
@@ -138,7 +116,6 @@ function configure(socket: Socket, options: SocketOptions): void {
   }
 }
 
-// Accepted sockets skip the options, which cost more than the rest of their set-up.
 function initialize(self: Socket, stream: DuplexOptions): void {
   self.connecting = false;
   self._handle = null;
@@ -152,6 +129,15 @@ function initialize(self: Socket, stream: DuplexOptions): void {
   self[kBytesWritten] = 0;
   initDuplex(self, stream);
   self.on('end', refuseLaterWrites);
+}
+
+function toIdleDuration(msecs: unknown): number {
+  validateNumber(msecs, 'msecs');
+  if (msecs < 0 || !Number.isFinite(msecs)) throw ERR_OUT_OF_RANGE('msecs', 'a non-negative finite number', msecs);
+  if (msecs <= TIMEOUT_MAX) return Math.ceil(msecs);
+  const problem = `${msecs} does not fit into a 32-bit signed integer.`;
+  emitWarning(`${problem}\nTimer duration was truncated to ${TIMEOUT_MAX}.`, 'TimeoutOverflowWarning');
+  return TIMEOUT_MAX;
 }
 
 class SocketShape extends Duplex {
@@ -435,23 +421,10 @@ export const Socket = adoptShape(function Socket(this: unknown, options?: Socket
 }, SocketShape);
 const { construct } = SocketShape;
 
-// A constructor of its own gives accepted sockets room for just their fields.
-const AcceptedSocket = function (this: Socket, stream: DuplexOptions) {
-  initialize(this, stream);
-} as unknown as new (
-  stream: DuplexOptions,
-) => Socket;
-AcceptedSocket.prototype = Socket.prototype;
-
 export function acceptSocket(server: Server, handle: SocketHandle): Socket {
-  const { allowHalfOpen, highWaterMark } = server;
-  const socket = new AcceptedSocket({
-    allowHalfOpen: Boolean(allowHalfOpen),
-    emitClose: false,
-    autoDestroy: true,
-    decodeStrings: false,
-    highWaterMark,
-  });
+  const socket = new Socket();
+  socket.allowHalfOpen = Boolean(server.allowHalfOpen);
+  socket._readableState.highWaterMark = socket._writableState.highWaterMark = server.highWaterMark;
   socket.server = socket._server = server;
   setHandle(socket, handle);
   if (server.noDelay) socket.setNoDelay(true);
@@ -460,222 +433,3 @@ export function acceptSocket(server: Server, handle: SocketHandle): Socket {
   else socket.read(0);
   return socket;
 }
-
-export const ownerOf = (handle: object): Socket | undefined => (handle as OwnedHandle)[kOwner];
-
-/** The socket no longer counts among its server's connections. */
-export function leaveServer(socket: Socket): void {
-  const server = socket._server;
-  if (!server) return;
-  socket._server = null;
-  server._connections--;
-  server._emitCloseIfDrained?.();
-}
-
-/** Sends the events of `handle` to `socket`. Its former handle, which is returned, stays open and reports to nobody. */
-export function setHandle(socket: Socket, handle: OwnedHandle | null): SocketHandle | null {
-  const former = socket._handle;
-  if (former?.[kOwner] === socket) former[kOwner] = undefined;
-  socket._handle = handle;
-  socket[kFlags] &= ~READING;
-  if (handle === null) return former;
-  handle[kOwner] = socket;
-  if (socket[kFlags] & UNREFED) handle.unref();
-  applyDiversion(socket);
-  if (socket[kFlags] & WANTS_INPUT) startInput(socket);
-  return former;
-}
-
-/** Applies what was asked of the socket while it had no connection, and tells the program. */
-export function finishConnecting(socket: Socket): void {
-  const tcp = tcpOf(socket._handle);
-  const extras = socket[kExtras];
-  if (socket[kFlags] & NO_DELAY) tcp?.setNoDelay(true);
-  if (extras?.keepAlive?.[0]) tcp?.setKeepAlive(...extras.keepAlive);
-  if (extras?.typeOfService !== undefined) tcp?.setTypeOfService(extras.typeOfService);
-  socket.connecting = false;
-  const diversion = socket[kDiversion];
-  socket[kDiversion] = undefined; // The hook may put another layer over the handle.
-  socket[kConnected]();
-  socket[kDiversion] = diversion;
-  applyDiversion(socket);
-  if (socket[kFlags] & WANTS_INPUT) startInput(socket);
-  socket.emit('connect');
-  socket.emit('ready');
-  if (!socket.isPaused()) socket.read(0);
-}
-
-/** For `connect` on a socket that was used before. */
-export function reopen(socket: Socket): void {
-  if (socket.write === writeAfterEnd) Reflect.deleteProperty(socket, 'write');
-  if (!socket.destroyed) return;
-  socket._undestroy();
-  socket[kFlags] &= ~SHUTTING_DOWN;
-  socket._peername = socket._sockname = null;
-  socket[kBytesRead] = socket[kBytesWritten] = 0;
-}
-
-/** For the socket's one 'data' listener. It still gets whatever is not native, and everything once there is another. */
-export function divertInput(socket: Socket, diversion: Diversion): void {
-  if (!(socket._handle instanceof ByteStream) || socket[kFlags] === undefined || socket[kExtras]?.onread) return;
-  if (socket.listenerCount('data') + socket.listenerCount('readable') > 1 || socket.readableLength > 0) return;
-  socket[kDiversion] = diversion;
-  applyDiversion(socket);
-  if (socket.readableFlowing) startInput(socket);
-}
-
-export function reclaimInput(socket: Socket): void {
-  socket[kDiversion]?.leaveStream();
-  if (socket[kDiversion]) socket[kDiversion] = undefined;
-}
-
-function applyDiversion(socket: Socket): void {
-  const { _handle: handle, [kDiversion]: diversion } = socket;
-  if (diversion === undefined || socket.connecting) return;
-  diversion.leaveStream();
-  if (!handle || !isOpen(handle) || !diversion.readFrom(handle)) reclaimInput(socket);
-}
-
-function startInput(socket: Socket): void {
-  const handle = socket._handle;
-  socket[kFlags] |= WANTS_INPUT;
-  if (!handle || socket.connecting || socket[kFlags] & READING) return;
-  socket[kFlags] |= READING;
-  const onread = socket[kExtras]?.onread;
-  if (onread) limitReads(handle, onread.next);
-  const status = isOpen(handle) ? handle.startReading() : EBADF;
-  if (status < 0) socket.destroy(callError(status, 'read'));
-}
-
-function stopInput(socket: Socket): void {
-  const handle = socket._handle;
-  socket[kFlags] &= ~(WANTS_INPUT | READING);
-  if (handle && isOpen(handle)) handle.stopReading();
-}
-
-/** Stops reading, and so keeping the process alive, until the program next asks for data. */
-export function holdInput(socket: Socket): void {
-  stopInput(socket);
-  socket._readableState.reading = false;
-}
-
-function limitReads(handle: SocketHandle | null, buffer: Uint8Array): void {
-  const transport = transportOf(handle);
-  if (transport instanceof DescriptorStream) transport.limitReads(buffer.length);
-}
-
-/** For the `onread` option. Returns whether the program wants more. */
-function fillOwnBuffer(socket: Socket, onread: Extras['onread'] & object, bytes: Uint8Array): boolean {
-  let wantsMore = true;
-  for (let at = 0; at < bytes.length && onread.next.length > 0; ) {
-    const part = bytes.subarray(at, at + onread.next.length);
-    at += part.length;
-    onread.next.set(part);
-    wantsMore = onread.callback.call(socket, part.length, onread.next) !== false;
-    const next = typeof onread.buffer === 'function' ? onread.buffer() : undefined;
-    if (next instanceof Uint8Array) onread.next = next;
-  }
-  limitReads(socket._handle, onread.next);
-  return wantsMore;
-}
-
-function toIdleDuration(msecs: unknown): number {
-  validateNumber(msecs, 'msecs');
-  if (msecs < 0 || !Number.isFinite(msecs)) throw ERR_OUT_OF_RANGE('msecs', 'a non-negative finite number', msecs);
-  if (msecs <= TIMEOUT_MAX) return Math.ceil(msecs);
-  const problem = `${msecs} does not fit into a 32-bit signed integer.`;
-  emitWarning(`${problem}\nTimer duration was truncated to ${TIMEOUT_MAX}.`, 'TimeoutOverflowWarning');
-  return TIMEOUT_MAX;
-}
-
-function afterWrite(socket: Socket, status: number, done: Done): void {
-  if (status === kSent) done();
-  else if (status === kQueued) socket[kDone] = done;
-  else done(callError(status, 'write'));
-}
-
-function writeOnceConnected(socket: Socket, chunks: Written[], done: Done): void {
-  const extras = extrasOf(socket);
-  const onConnect = (): void => {
-    extras.waitingBytes = 0;
-    socket.off('close', onClose);
-    if (socket._handle) afterWrite(socket, writeChunks(socket._handle, chunks), done);
-    else done(ERR_SOCKET_CLOSED());
-  };
-  const onClose = (): void => {
-    socket.off('connect', onConnect);
-    done(ERR_SOCKET_CLOSED_BEFORE_CONNECTION());
-  };
-  extras.waitingBytes = sizeOfChunks(chunks);
-  socket.once('connect', onConnect).once('close', onClose);
-}
-
-/** Ends the write or shutdown that was waiting. Returns false if there was none. */
-function settle(socket: Socket, error?: Error): boolean {
-  const done = socket[kDone];
-  socket[kDone] = undefined;
-  done?.(error);
-  return done !== undefined;
-}
-
-function refuseLaterWrites(this: Socket): void {
-  if (!this.allowHalfOpen) this.write = writeAfterEnd;
-}
-
-function writeAfterEnd(this: Socket, ...args: unknown[]): boolean {
-  if (!this.writableEnded) return Reflect.apply(Duplex.prototype.write, this, args);
-  const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
-  const callback = args.findLast((argument) => typeof argument === 'function');
-  if (callback) nextTick(callback as Done, error);
-  this.destroy(error);
-  return false;
-}
-
-function emitClose(socket: Socket, hadError: boolean): void {
-  if (socket[kDone]) settle(socket, socket[kFlags] & SHUTTING_DOWN ? undefined : callError(ECANCELED, 'write'));
-  socket.emit('close', hadError);
-}
-
-Object.assign(ByteStream.prototype, {
-  onRead(this: OwnedHandle, memory: ArrayBuffer, offset: number, length: number): void {
-    const socket = this[kOwner];
-    if (socket === undefined) return;
-    const bytes = bufferOver(memory, offset, length);
-    const onread = socket[kExtras]?.onread;
-    if (!(onread === undefined ? socket.push(bytes) : fillOwnBuffer(socket, onread, bytes))) stopInput(socket);
-  },
-
-  onEnd(this: OwnedHandle, status: number): void {
-    const socket = this[kOwner];
-    if (status !== kEndOfFile) {
-      socket?.destroy(callError(status, 'read'));
-      return;
-    }
-    socket?.push(null);
-    socket?.read(0);
-  },
-
-  // Native code may have written too, so a failure can come with no write waiting.
-  onDrain(this: OwnedHandle, status: number): void {
-    const socket = this[kOwner];
-    if (socket === undefined) return;
-    const error = status < 0 ? callError(status, 'write') : undefined;
-    const wasAwaited = (socket[kFlags] & SHUTTING_DOWN) === 0 && settle(socket, error);
-    if (error && !wasAwaited) socket.destroy(error);
-  },
-
-  onShutdown(this: OwnedHandle): void {
-    if (this[kOwner]) settle(this[kOwner]);
-  },
-
-  onClose(this: OwnedHandle): void {
-    const socket = this[kOwner];
-    if (socket === undefined) return;
-    if (this[kHadError] !== undefined) {
-      emitClose(socket, this[kHadError]);
-    } else if (socket._handle === this) {
-      socket._handle = null;
-      socket.destroy();
-    }
-  },
-});

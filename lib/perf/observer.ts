@@ -8,7 +8,7 @@ import { addSink, buffers, removeSink } from './timeline.ts';
 
 type ObserverCallback = (list: PerformanceObserverEntryList, observer: PerformanceObserver) => void;
 
-const TYPES = Object.freeze(['function', 'gc', 'http', 'http2', 'mark', 'measure', 'net', 'resource']);
+const TYPES = Object.freeze(['dns', 'function', 'gc', 'http', 'http2', 'mark', 'measure', 'net', 'resource']);
 
 export function required<T>(args: T[], name: string): string {
   if (args.length === 0) throw ERR_MISSING_ARGS(name);

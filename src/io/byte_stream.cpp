@@ -4,6 +4,10 @@
 
 namespace eddy {
 
+// A hook, since finding a method at the root of the prototype chain for each chunk is slow.
+using OnRead = bind::Callback<"onRead(stream, buffer, offset, length)",
+                              void(v8::Local<v8::Object>, v8::Local<v8::ArrayBuffer>, uint32_t, uint32_t)>;
+
 struct ByteStream::Batch::Open final : RealmState {
   explicit Open(Realm&) {}
 
@@ -76,7 +80,7 @@ void ByteStream::deliver(Bytes bytes) {
   if (reader_) return reader_->onBytes(bytes);
   if (const CallbackScope scope{*this}) {
     const Slice slice = realm().state<Slab>().copy(bytes);
-    OnRead::callMethod(realm(), wrapper(), slice.buffer, slice.offset, slice.length);
+    OnRead::callHook(realm(), wrapper(), slice.buffer, slice.offset, slice.length);
   }
 }
 
@@ -104,13 +108,12 @@ constexpr bind::Member kByteStream[] = {
     bind::method<&ByteStream::bytesRead>("bytesRead()"),
     bind::method<&ByteStream::bytesWritten>("bytesWritten()"),
     bind::method<&ByteStream::idleTime>("idleTime()"),
-    ByteStream::OnRead::event(),
     ByteStream::OnEnd::event(),
     ByteStream::OnDrain::event(),
     ByteStream::OnShutdown::event(),
 };
 
-EDDY_MODULE(byte_stream, bind::type<ByteStream>(kByteStream), bind::constant<ByteStream::kSent>("kSent"),
-            bind::constant<ByteStream::kQueued>("kQueued"));
+EDDY_MODULE(byte_stream, bind::type<ByteStream>(kByteStream), OnRead::hook(),
+            bind::constant<ByteStream::kSent>("kSent"), bind::constant<ByteStream::kQueued>("kQueued"));
 
 }  // namespace eddy

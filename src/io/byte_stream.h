@@ -42,7 +42,6 @@ struct Chunk {
 class ByteStream : public Handle {
  public:
   EDDY_CLASS(ByteStream, Handle);
-  using OnRead = bind::Callback<"onRead(buffer, offset, length)", void(v8::Local<v8::ArrayBuffer>, uint32_t, uint32_t)>;
   using OnEnd = bind::Callback<"onEnd(status)", void(int32_t)>;
   using OnDrain = bind::Callback<"onDrain(status)", void(int32_t)>;
   using OnShutdown = bind::Callback<"onShutdown(status)", void(int32_t)>;
