@@ -1,12 +1,15 @@
 // What the callback and promise forms of Resolver share: the servers, and the questions put to them.
+
 import { load } from 'eddy:library';
 import { ipVersion } from 'native:ip';
 import { NameResolver } from 'native:name_resolver';
+import type { CodedError } from '../core/errors.ts';
 import { ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { defineHidden } from '../core/properties.ts';
 import { validateArray, validateInt32, validatePort, validateString, validateUint32 } from '../core/validate.ts';
 import { EINVAL } from '../io/errors.ts';
 import { currentFrame, setFrame } from '../loop/context.ts';
+import { nextTick } from '../loop/ticks.ts';
 import { ERR_INVALID_IP_ADDRESS } from '../net/errors.ts';
 import { codeOfAresStatus, dnsError } from './errors.ts';
 import { type RawRecord, RECORD_TYPES, shapeAnswer } from './records.ts';
@@ -115,7 +118,12 @@ function question(
     (done) => {
       const frame = currentFrame();
       const id = ++lastQuestion >>> 0;
-      ask(id);
+      try {
+        ask(id);
+      } catch (error) {
+        if ((error as CodedError).code !== 'ERR_ACCESS_DENIED') throw error;
+        return nextTick(done, error as Error);
+      }
       listeners.set(id, (status, records) => {
         setFrame(frame);
         const answer = status === 0 ? shapeAnswer(type, records, withTtl) : undefined;

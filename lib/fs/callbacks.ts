@@ -2,7 +2,7 @@
 
 import { load } from 'eddy:library';
 import { defineHidden, kPromisify, kPromisifyNames } from '../core/properties.ts';
-import { validateFunction } from '../core/validate.ts';
+import { validateBuffer, validateFunction } from '../core/validate.ts';
 import { type Options, toFd } from './arguments.ts';
 import * as contents from './contents.ts';
 import * as descriptors from './descriptors.ts';
@@ -12,6 +12,8 @@ import * as paths from './paths.ts';
 import { rm } from './remove.ts';
 
 type Moved = (error: Error | null, count: number, data: unknown) => void;
+
+const LAST = { isCheckedLast: true };
 
 function throwIfFailed(error: Error | null): void {
   if (error) throw error;
@@ -61,6 +63,7 @@ function read(fd: unknown, buffer?: unknown, offset?: unknown, length?: unknown,
   const hasBuffer = count === 4 || (count === 3 && ArrayBuffer.isView(buffer));
   const options = hasBuffer ? (count === 4 ? offset : undefined) : count === 3 ? buffer : undefined;
   const target = hasBuffer ? buffer : descriptors.bufferIn(options);
+  validateBuffer(target);
   descriptors.readWith(withData(arguments[Math.max(count - 1, 1)], target), fd, target, options);
 }
 
@@ -85,13 +88,13 @@ export const callbackFunctions = {
   copyFile: callbackForm(paths.copyFile, 2),
   cp: callbackForm(cp, 2),
   exists,
-  fchmod: callbackForm(descriptors.fchmod, 2),
-  fchown: callbackForm(descriptors.fchown, 3),
+  fchmod: callbackForm(descriptors.fchmod, 2, LAST),
+  fchown: callbackForm(descriptors.fchown, 3, LAST),
   fdatasync: callbackForm(descriptors.fdatasync, 1),
   fstat: callbackForm(descriptors.fstat, 1),
   fsync: callbackForm(descriptors.fsync, 1),
-  ftruncate: callbackForm(descriptors.ftruncate, 1),
-  futimes: callbackForm(descriptors.futimes, 3),
+  ftruncate: callbackForm(descriptors.ftruncate, 1, LAST),
+  futimes: callbackForm(descriptors.futimes, 3, LAST),
   glob: callbackForm(glob, 1),
   lchmod: undefined,
   lchown: callbackForm(paths.lchown, 3),
@@ -102,7 +105,7 @@ export const callbackFunctions = {
   mkdtemp: callbackForm(paths.mkdtemp, 1),
   mkstemp: callbackForm(paths.mkstemp, 1),
   open: callbackForm(paths.open, 1),
-  opendir: callbackForm(opendir, 1, 'callback'),
+  opendir: callbackForm(opendir, 1, { label: 'callback' }),
   read,
   readdir: callbackForm(paths.readdir, 1),
   readFile: callbackForm(contents.readFile, 1),
@@ -115,7 +118,7 @@ export const callbackFunctions = {
   stat: callbackForm(paths.stat, 1),
   statfs: callbackForm(paths.statfs, 1),
   symlink: callbackForm(paths.symlink, 2),
-  truncate: callbackForm(paths.truncate, 1),
+  truncate: callbackForm(paths.truncate, 1, LAST),
   unlink: callbackForm(paths.unlink, 1),
   utimes: callbackForm(paths.utimes, 3),
   write: movingForm(descriptors.write, ['bytesWritten', 'buffer']),

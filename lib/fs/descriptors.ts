@@ -99,8 +99,8 @@ export function read(
 export function readWith(done: Mode<number>, fd: unknown, buffer: unknown, options: unknown): number {
   if (options !== undefined && options !== null) validateObject(options, 'options');
   validateBuffer(buffer);
-  const { offset = 0, length = buffer.byteLength - (offset as number), position } = (options ?? {}) as Options;
-  return read(done, fd, buffer, offset, length, position);
+  const { offset, length, position } = (options ?? {}) as Options;
+  return read(done, fd, buffer, offset, length ?? buffer.byteLength - Number(offset ?? 0), position);
 }
 
 /** The buffer of a read that has only options. */

@@ -37,10 +37,16 @@ export function syncForm<T, A extends unknown[]>(operation: Operation<T, A>): (.
 }
 
 /** The callback follows the `required` arguments and any of the optional ones. */
-export function callbackForm<T, A extends unknown[]>(operation: Operation<T, A>, required: number, label = 'cb') {
+export function callbackForm<T, A extends unknown[]>(
+  operation: Operation<T, A>,
+  required: number,
+  { label = 'cb', isCheckedLast = false } = {},
+) {
   function form(...args: unknown[]): void {
     let at = required;
     while (at < args.length && typeof args[at] !== 'function') at++;
+    // Native code refuses a null callback, once the other arguments have had their turn to be wrong.
+    if (at >= args.length && isCheckedLast) operation(null as never, ...(args as A));
     if (at === args.length) at = Math.max(at - 1, required);
     const done = args[at];
     validateFunction(done, label);

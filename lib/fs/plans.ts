@@ -1,5 +1,6 @@
 // An operation of several steps is a generator that yields each one, so that it too is written once.
 import { nextTick } from '../loop/ticks.ts';
+import { setTimeout } from '../loop/timers.ts';
 import { type Done, fail, type Mode, type Operation, type Step } from './forms.ts';
 
 export type Plan<T = void> = Generator<Step<unknown>, T, unknown>;
@@ -7,6 +8,11 @@ export type Plan<T = void> = Generator<Step<unknown>, T, unknown>;
 /** `const stats = yield* call(stat, path)`. */
 export function* call<T, A extends unknown[]>(operation: Operation<T, A>, ...args: A): Plan<T> {
   return (yield (done) => operation(done, ...args)) as T;
+}
+
+export function pause(done: Mode, milliseconds: number): void {
+  if (done === undefined) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+  else setTimeout(done, milliseconds, null);
 }
 
 /** Resumes a plan, doing each step at once, until it ends. */

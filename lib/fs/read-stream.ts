@@ -1,5 +1,5 @@
 import { allocateAlone, type FastBuffer } from '../buffer/memory.ts';
-import { ERR_OUT_OF_RANGE } from '../core/errors.ts';
+import { ERR_INVALID_THIS, ERR_OUT_OF_RANGE } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import { validateInteger } from '../core/validate.ts';
 import { finished } from '../stream/finished.ts';
@@ -57,6 +57,7 @@ export const ReadStream = legacyConstructor(
     }
 
     get autoClose(): boolean {
+      if (this._readableState === undefined) throw ERR_INVALID_THIS('ReadStream');
       return this._readableState.autoDestroy;
     }
 

@@ -1,18 +1,12 @@
 import { removeTree } from 'native:paths';
 import { validateBoolean, validateInt32, validateObject, validateUint32 } from '../core/validate.ts';
-import { setTimeout } from '../loop/timers.ts';
 import { type Options, type Path, textOf, toPath } from './arguments.ts';
 import { codeOf, ERR_FS_EISDIR } from './errors.ts';
 import type { Mode } from './forms.ts';
 import { lstat } from './paths.ts';
-import { call, follow, type Plan } from './plans.ts';
+import { call, follow, type Plan, pause } from './plans.ts';
 
 const WORTH_RETRYING = new Set<unknown>(['EBUSY', 'EMFILE', 'ENFILE', 'ENOTEMPTY', 'EPERM']);
-
-function pause(done: Mode, milliseconds: number): void {
-  if (done === undefined) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
-  else setTimeout(done, milliseconds, null);
-}
 
 function* removal(path: Path, options: Options): Plan {
   validateObject(options, 'options');

@@ -4,7 +4,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } from '../core/errors
 import { validateFunction, validateInt32, validateInteger } from '../core/validate.ts';
 import type { EventName } from '../events/emitter.ts';
 import type { Callback, Stream } from '../stream/stream.ts';
-import { type Options, toOptions, withoutUrl } from './arguments.ts';
+import { type Options, toOptions, toPath, withoutUrl } from './arguments.ts';
 import { FileHandle, kUsers } from './file-handle.ts';
 
 export type Moved = (error: Error | null, count: number) => void;
@@ -85,7 +85,7 @@ export function initFile(stream: FileStream, path: unknown, options: Options, us
   if (fd === undefined || fd === null) {
     need(system, 'open');
     stream.fd = null;
-    stream.path = withoutUrl(path);
+    stream.path = fs ? withoutUrl(path) : toPath(path);
     stream.flags = flags;
     stream.mode = mode;
   } else if (fd instanceof FileHandle) {

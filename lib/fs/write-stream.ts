@@ -1,3 +1,4 @@
+import { ERR_INVALID_THIS } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { ERR_STREAM_DESTROYED } from '../stream/errors.ts';
@@ -73,6 +74,7 @@ class Shape extends Writable {
   }
 
   get autoClose(): boolean {
+    if (this._writableState === undefined) throw ERR_INVALID_THIS('WriteStream');
     return this._writableState.autoDestroy;
   }
 

@@ -192,7 +192,7 @@ class Dial {
       socket.emit('connectionAttemptFailed', address, this.#port, family, error);
       return error;
     } catch (denial) {
-      return denial as Error;
+      return Object.assign(denial as Error, { syscall: 'connect', address, port: this.#port });
     }
   }
 

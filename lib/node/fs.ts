@@ -8,12 +8,20 @@ import { Dirent } from '../fs/dirent.ts';
 import { Stats } from '../fs/stats.ts';
 import { syncFunctions } from '../fs/sync.ts';
 
+// These two make whichever class the module holds now, as graceful-fs puts its own there.
+function createReadStream(path: unknown, options?: unknown): object {
+  return new fs.ReadStream(path, options);
+}
+
+function createWriteStream(path: unknown, options?: unknown): object {
+  return new fs.WriteStream(path, options);
+}
+
 const functions = {
   ...callbackFunctions,
   ...syncFunctions,
-  // These two make whichever class the module holds now, as graceful-fs puts its own there.
-  createReadStream: (path: unknown, options?: unknown): object => new fs.ReadStream(path, options),
-  createWriteStream: (path: unknown, options?: unknown): object => new fs.WriteStream(path, options),
+  createReadStream,
+  createWriteStream,
   openAsBlob: (path: unknown, options?: Options) => Promise.resolve(load('fs/blob').openAsBlob(path, options)),
   watch: (path: unknown, options?: unknown, listener?: unknown): object =>
     load('fs/watch').watch(path, options, listener),
@@ -30,6 +38,7 @@ const fs = defineLazy(
     WriteStream: () => load('fs/write-stream').WriteStream,
     FileReadStream: () => load('fs/read-stream').ReadStream,
     FileWriteStream: () => load('fs/write-stream').WriteStream,
+    Utf8Stream: () => load('fs/utf8-stream').Utf8Stream,
     promises: () => load('fs/promises').promises,
   },
 );

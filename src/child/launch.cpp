@@ -132,9 +132,8 @@ int execute(Plan& plan) {
   Plan& plan = *static_cast<Plan*>(opaque);
   const Command& command = plan.command;
   if (command.detached) setsid();
-  const bool isReady = arrangeDescriptors(plan.sources) &&
-                       (command.directory.empty() || chdir(command.directory.c_str()) == 0) &&
-                       changeIdentity(command) && landlock::enter(plan.ruleset);
+  const bool isReady = landlock::enter(plan.ruleset) && arrangeDescriptors(plan.sources) &&
+                       (command.directory.empty() || chdir(command.directory.c_str()) == 0) && changeIdentity(command);
   if (isReady) resetSignals();
   plan.error = isReady ? execute(plan) : errno;
   return 127;

@@ -43,6 +43,7 @@ int main(int argc, char** argv) {
   if (options->has("--v8-options")) options->engineFlags.emplace_back("--help");
   prepareDescriptors();
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   if (const std::vector<std::string> unknown = startEngine(options->engineFlags); !unknown.empty()) {
     std::fprintf(stderr, "%s: bad option: %s\n", argv[0], unknown.front().c_str());
     return kBadOptionExitCode;

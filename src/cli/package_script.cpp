@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "io/gate.h"
 #include "modules/code_pack.h"
 #include "modules/file_tree.h"
 #include "modules/manifest.h"
@@ -93,6 +94,7 @@ Result<void> run(const std::string& name, std::span<const std::string> arguments
   setenv("NODE_RUN_SCRIPT_NAME", name.c_str(), 1);
   setenv("NODE_RUN_PACKAGE_JSON_PATH", path.c_str(), 1);
   if (chdir(manifest->folder.c_str()) != 0) return fileError(-errno, "chdir", manifest->folder.c_str());
+  EDDY_TRY(gate::admit(gate::Right::kSpawn, "/bin/sh"));
   execl("/bin/sh", "sh", "-c", command->c_str(), nullptr);
   return fileError(-errno, "exec", "/bin/sh");
 }

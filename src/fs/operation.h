@@ -20,7 +20,11 @@ struct FileJob final : Job {
 
   Result<Value> finish(Realm& realm) override {
     if (!*outcome) return Failure(std::move(*outcome).error());
-    return toJs(realm, *std::move(outcome));
+    if constexpr (std::is_same_v<typename S::Return, Result<void>>) {
+      return v8::Undefined(realm.isolate());
+    } else {
+      return toJs(realm, **std::move(outcome));
+    }
   }
 
   // Unlike `run`, this leaves the arguments in place for another attempt.
@@ -79,7 +83,9 @@ void invokeOperation(const bind::CallInfo& info) {
   const Value done = info[kCallbackIndex];
   if (done->IsUndefined()) return bind::invoke<Function>(info);
   Realm& realm = Realm::of(info.GetIsolate());
-  if (!done->IsFunction()) return bind::throwBadArgument(realm, done, kCallbackIndex);
+  if (!done->IsFunction()) {
+    return realm.throwError(typeError("ERR_INVALID_ARG_TYPE", R"(The "cb" argument must be of type function)").error());
+  }
   auto job = std::make_unique<FileJob<Function>>();
   if (!job->arguments.read(realm, info)) return;
   auto& pending = realm.state<PendingJobs>();

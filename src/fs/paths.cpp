@@ -160,7 +160,8 @@ Result<Name> realpath(const Path& path, bool raw, bool asLibrary) {
   if (asLibrary) return fileError(real.status, "realpath", path.c_str());
   // /dev/stdin may lead to "pipe:[7]", which is no name but can still be opened through the link.
   if (exists(path).value_or(false)) return Name{std::move(real.path), raw};
-  return fileError(real.status, real.status == -ELOOP ? "stat" : "lstat", real.obstacle.c_str());
+  if (real.status == -ELOOP) return fileError(real.status, "stat", path.c_str());
+  return fileError(real.status, "lstat", real.obstacle.c_str());
 }
 
 Result<Name> makeTemporaryFolder(const Path& prefix, bool raw) {

@@ -65,7 +65,7 @@ void grantNamedFiles(Rules& rules, const Options& options) {
     const std::string& script = options.arguments.front();
     if (!grantFile(script)) grantFile(script + ".js");
   }
-  for (const char* name : {"--require", "--import", "--env-file", "--env-file-if-exists", "--openssl-config"}) {
+  for (const char* name : {"--require", "--import", "--openssl-config"}) {
     for (const std::string& path : valuesOf(options, name)) grantFile(path);
   }
 }
