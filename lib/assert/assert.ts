@@ -86,7 +86,8 @@ const framesOf = (stack: string): string[] => stack.slice(stack.indexOf('\n    a
 function ifError(this: Asserter, actual: unknown): void {
   if (actual === null || actual === undefined) return;
   const { message, stack, constructor: Class } = actual as Error;
-  const summary = typeof actual === 'object' && typeof message === 'string' ? message || Class?.name : show(actual);
+  const summary =
+    typeof actual === 'object' && typeof message === 'string' ? message || (Class?.name ?? '') : show(actual);
   const options = { actual, expected: null, operator: 'ifError', stackStartFn: ifError };
   const error = assertionError(this, { ...options, message: `ifError got unwanted exception: ${summary}` });
   if (typeof stack === 'string' && stack.includes('\n    at')) {

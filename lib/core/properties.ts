@@ -5,6 +5,10 @@ export const kPromisify: unique symbol = Symbol.for('nodejs.util.promisify.custo
 /** On a function whose callback takes several results: the names under which `promisify` gives them. */
 export const kPromisifyNames: unique symbol = Symbol('promisifyNames');
 
+/** Inherits nothing, as programs add `get` and the like to `Object.prototype`. */
+const dataProperty = (value: unknown, enumerable: boolean) =>
+  ({ __proto__: null, value, enumerable, writable: true, configurable: true }) as PropertyDescriptor;
+
 /** Defines properties that are computed on first use and are ordinary from then on. */
 export function defineLazy<T extends object, L extends Record<string, () => unknown>>(
   target: T,
@@ -13,7 +17,7 @@ export function defineLazy<T extends object, L extends Record<string, () => unkn
 ): T & { [K in keyof L]: ReturnType<L[K]> } {
   for (const [key, loader] of Object.entries(loaders)) {
     const set = (value: unknown): void => {
-      Reflect.defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
+      Reflect.defineProperty(target, key, dataProperty(value, enumerable));
     };
     const get = (): unknown => {
       const value = loader();
@@ -28,7 +32,7 @@ export function defineLazy<T extends object, L extends Record<string, () => unkn
 /** Defines writable properties that do not show in loops or `inspect`. */
 export function defineHidden(target: object, values: object): void {
   for (const key of Reflect.ownKeys(values)) {
-    Object.defineProperty(target, key, { value: Reflect.get(values, key), writable: true, configurable: true });
+    Object.defineProperty(target, key, dataProperty(Reflect.get(values, key), false));
   }
 }
 

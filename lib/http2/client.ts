@@ -224,10 +224,11 @@ export function connect(
   return session;
 }
 
-Object.defineProperty(connect, kPromisify, {
-  value: (authority: string | Authority, options?: ConnectOptions) =>
+const promised = {
+  connect: (authority: string | Authority, options?: ConnectOptions) =>
     new Promise((resolve, reject) => {
       const session = connect(authority, options, () => resolve(session.removeListener('error', reject)));
       session.once('error', reject);
     }),
-});
+};
+Object.defineProperty(connect, kPromisify, { value: promised.connect });

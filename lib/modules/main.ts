@@ -11,6 +11,7 @@ import { settings } from './settings.ts';
 
 /** Options that take over the process in place of a script. The first given wins, and calls `withPreloads` if it wants them. */
 const MODES: [option: string, start: () => void][] = [
+  ['--test', () => load('test/run').runFromCommandLine()],
   ['--watch', () => load('cli/watch').watch()],
   ['--cluster', () => load('cluster/supervisor').supervise()],
 ];

@@ -47,7 +47,6 @@ export class Harness {
     this.#listen('unhandledRejection', (error) => this.#onStrayError(error, 'unhandledRejection'));
     this.#listen('beforeExit', () => this.#onLoopEnd());
     if (settings.coverage !== undefined) this.root.coverage = new (load('test/coverage/collector').Coverage)(settings);
-    if (settings.forceExit) this.root.onDrained = () => this.#exitAfterReport();
   }
 
   #listen(event: string, listener: (error: unknown) => void): void {
@@ -65,6 +64,7 @@ export class Harness {
       this.#reportersDone = done;
     });
     void root.hold(attaching);
+    if (root.settings.forceExit) root.onDrained = () => this.#exitAfterReport();
     if (root.settings.runsFiles)
       for (const signal of ['SIGINT', 'SIGTERM']) this.#listen(signal, () => this.#onInterrupt());
   }

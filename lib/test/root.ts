@@ -111,6 +111,11 @@ export class Root extends Test {
     return parent.type === 'suite' ? Promise.resolve() : test.ended;
   }
 
+  /** Resolves when every test declared so far has ended. */
+  async drained(): Promise<void> {
+    for (const child of this.children) await child.ended;
+  }
+
   protected override onIdle(): void {
     // A file may declare more tests once it has awaited these.
     setImmediate(async () => {

@@ -27,6 +27,8 @@ const running = new AsyncLocalStorage<Step>();
 /** The step whose function, or some callback of it, is running. */
 export const currentStep = (): Step | undefined => running.getStore();
 
+export const outsideTests = <T>(action: () => T): T => running.exit(action);
+
 /** Where the program called the function that calls this. */
 export function callerPlace(): Place | undefined {
   const [frame] = stackFrames(2, 1);

@@ -95,6 +95,11 @@ export class Test {
     return 'test';
   }
 
+  /** A file is not subject to filters: the tests in it are. */
+  get isFile(): boolean {
+    return false;
+  }
+
   protected get inheritedConcurrency(): number {
     return this.concurrency;
   }
@@ -152,7 +157,8 @@ export class Test {
     this.children.push(child);
     this.plan?.count();
     if (child.only) this.#noteOnly();
-    if ((child.only || this.wantsOnly) && !this.root.honorsOnly) child.diagnostics.push(ONLY_NEEDS_FLAG);
+    if ((child.only || this.wantsOnly) && !child.isFile && !this.root.honorsOnly)
+      child.diagnostics.push(ONLY_NEEDS_FLAG);
     if (this.state !== 'waiting') this.enqueue(child);
   }
 
@@ -170,7 +176,7 @@ export class Test {
   }
 
   protected admits(child: Test): boolean {
-    return child.failure !== undefined || isSelected(child, this);
+    return child.isFile || child.failure !== undefined || isSelected(child, this);
   }
 
   #leaveOut(): void {
@@ -260,7 +266,7 @@ export class Test {
     this.state = 'running';
     this.#startedAt = now();
     this.root.publish('test:dequeue', { ...this.identity, type: this.type });
-    const isDue = this.failure === undefined && !this.root.attempts?.replay(this);
+    const isDue = this.failure === undefined && (this.isFile || !this.root.attempts?.replay(this));
     const wrapped = isDue && this.usesEachHooks;
     if (isDue && parent.hooks.before.length > 0) this.fail(await parent.runHooks(parent.hooks.before));
     const setUp = wrapped && this.failure === undefined ? parent.#eachHooks('beforeEach') : [];

@@ -84,19 +84,19 @@ export const WriteStream = legacyConstructor(
     }
 
     cursorTo(x: number, y?: number | Callback, callback?: Callback): boolean {
-      return load('node/readline').default.cursorTo(this, x, y, callback);
+      return load('readline/cursor').cursorTo(this, x, y, callback);
     }
 
     moveCursor(dx: number, dy: number, callback?: Callback): boolean {
-      return load('node/readline').default.moveCursor(this, dx, dy, callback);
+      return load('readline/cursor').moveCursor(this, dx, dy, callback);
     }
 
     clearLine(direction: number, callback?: Callback): boolean {
-      return load('node/readline').default.clearLine(this, direction, callback);
+      return load('readline/cursor').clearLine(this, direction, callback);
     }
 
     clearScreenDown(callback?: Callback): boolean {
-      return load('node/readline').default.clearScreenDown(this, callback);
+      return load('readline/cursor').clearScreenDown(this, callback);
     }
   },
 );

@@ -4,5 +4,4 @@ const never = (_value: unknown): boolean => false;
 export const brands = {
   isKeyObject: never,
   isCryptoKey: never,
-  keyObjectOf: (cryptoKey: object): object => cryptoKey,
 };

@@ -1,6 +1,6 @@
 // Deep comparison, for `assert` and `util.isDeepStrictEqual`.
+import { load } from 'eddy:library';
 import { haveSameBytes, namedKeys } from 'native:introspect';
-import { brands } from './brands.ts';
 import * as types from './types.ts';
 
 /** `partial` asks only that the first value contain the second. `structural` is strict but for prototypes. */
@@ -10,6 +10,8 @@ type Bag = Record<PropertyKey, unknown>;
 type Test<T> = (actual: T, expected: T) => boolean;
 
 const { propertyIsEnumerable, toString: typeTag } = Object.prototype;
+const typedName = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)
+  ?.get as () => string;
 const BOXES = [
   [types.isNumberObject, Number],
   [types.isStringObject, String],
@@ -117,7 +119,12 @@ class Comparison {
     const tag = typeTag.call(actual);
     if (tag !== typeTag.call(expected) || Array.isArray(actual) !== Array.isArray(expected)) return false;
     if (Array.isArray(actual)) return this.#arrays(actual, expected as unknown[]) && this.#named(actual, expected);
-    if (types.isTypedArray(actual)) return this.#views(actual, expected) && this.#named(actual, expected);
+    if (types.isTypedArray(actual))
+      return (
+        typedName.call(actual) === typedName.call(expected) &&
+        this.#views(actual, expected) &&
+        this.#named(actual, expected)
+      );
     const isPlain = tag === '[object Object]' && Object.getPrototypeOf(actual) === Object.prototype;
     if (!(isPlain && this.#checksPrototypes) && !this.#internals(actual, expected)) return false;
     return this.#properties(actual, expected, this.#keysOf(actual), this.#keysOf(expected));
@@ -221,7 +228,7 @@ class Comparison {
 
   #cryptoKeys(actual: object, expected: object): boolean {
     const agree = (key: string): boolean => this.matches(Reflect.get(actual, key), Reflect.get(expected, key));
-    const [left, right] = [actual, expected].map(brands.keyObjectOf);
+    const [left, right] = [actual, expected].map((key) => load('crypto/key-object').KeyObject.from(key as never));
     return ['type', 'extractable', 'algorithm', 'usages'].every(agree) && this.matches(left, right);
   }
 

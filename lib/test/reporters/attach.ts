@@ -42,10 +42,12 @@ function chosenPairs(): [reporter: string, destination: string][] {
 /** Resolves when all is written. */
 function connect(events: TestsStream, reporter: unknown, destination: string): Promise<unknown> {
   const isStandard = destination === 'stdout' || destination === 'stderr';
-  const output = isStandard ? process[destination] : load('node/fs').default.createWriteStream(destination);
+  const output = isStandard
+    ? process[destination]
+    : (load('node/fs').default.createWriteStream(destination) as Writable);
   // Each reporter reads at its own pace, from a copy.
   const copy = events.pipe(new (load('node/stream').default.PassThrough)({ objectMode: true }));
-  const text = load('node/stream').default.compose(copy, reporter as Writable);
+  const text = load('stream/compose').compose(copy, reporter);
   text.pipe(output, { end: !isStandard });
   return new Promise((resolve) => (isStandard ? text.once('end', resolve) : output.once('close', resolve)));
 }

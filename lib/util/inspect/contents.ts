@@ -19,7 +19,7 @@ function addSparseEntries(printer: Printer, array: unknown[], entries: string[])
     next = index;
   };
   for (const key of Object.keys(array).slice(next)) {
-    if (entries.length >= printer.maxItems || !/^\d+$/.test(key) || Number(key) >= array.length) break;
+    if (entries.length >= printer.maxItems || String(Number(key) >>> 0) !== key || Number(key) >= array.length) break;
     skipTo(Number(key));
     if (entries.length >= printer.maxItems) break;
     entries.push(printer.element(array, key));
@@ -46,7 +46,9 @@ export function typedArrayEntries(printer: Printer, array: TypedArray, length: n
   }
   withRemainder(entries, length - entries.length);
   for (const key of printer.settings.showHidden ? VIEW_DETAILS : []) {
-    entries.push(`[${key}]: ${key === 'buffer' ? printer.backingBuffer(array.buffer) : printer.child(array[key])}`);
+    entries.push(
+      `${printer.style(`[${key}]`, 'string')}: ${key === 'buffer' ? printer.backingBuffer(array.buffer) : printer.child(array[key])}`,
+    );
   }
   return entries;
 }

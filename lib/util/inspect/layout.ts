@@ -17,6 +17,13 @@ const CHARACTER_ASPECT = 2.5;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours are escape sequences
 const COLOR_CODE = /\x1b\[\d\d?m/g;
 
+/** Unlike `join`, this copies no text, which each enclosing object would copy again. */
+function chained(entries: string[], separator: string): string {
+  let text = entries[0] ?? '';
+  for (let i = 1; i < entries.length; i++) text += separator + entries[i];
+  return text;
+}
+
 function fitsOnLine({ settings }: Printer, entries: string[], used: number, label: string): boolean {
   let length = used + entries.length;
   if (length + entries.length > settings.breakLength) return false;
@@ -68,7 +75,7 @@ function hugged(printer: Printer, { label, open, close }: Frame, entries: string
   const head = label === '' ? open : `${open} ${label}`;
   if (fitsOnLine(printer, entries, 0, label)) return `${head} ${entries.join(', ')} ${close}`;
   const newLine = `\n${' '.repeat(printer.margin + 2)}`;
-  return `${head}${head.length === 1 ? ' ' : newLine}${entries.join(`,${newLine}`)} ${close}`;
+  return `${head}${head.length === 1 ? ' ' : newLine}${chained(entries, `,${newLine}`)} ${close}`;
 }
 
 export function arrange(printer: Printer, frame: Frame, entries: string[], mayShareLine: boolean): string {
@@ -81,5 +88,5 @@ export function arrange(printer: Printer, frame: Frame, entries: string[], maySh
     if (!line.includes('\n')) return `${head} ${line} ${close}`;
   }
   const newLine = `\n${' '.repeat(printer.margin)}`;
-  return `${head}${newLine}  ${entries.join(`,${newLine}  `)}${newLine}${close}`;
+  return `${head}${newLine}  ${chained(entries, `,${newLine}  `)}${newLine}${close}`;
 }

@@ -49,4 +49,7 @@ export interface Printer {
   pair(key: unknown, value: unknown): string;
 }
 
+/** Taken at start-up, so that values still print after a test has stubbed it. */
+export const enumerableNames = Object.keys;
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count > 1 ? 's' : ''}`;

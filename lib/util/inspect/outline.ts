@@ -4,7 +4,7 @@ import * as types from '../types.ts';
 import * as contents from './contents.ts';
 import type { Frame } from './layout.ts';
 import { functionLabel, type Identity, isEnumerable, plainTitle, title } from './names.ts';
-import type { Printer } from './options.ts';
+import { enumerableNames, type Printer } from './options.ts';
 import { primitiveText } from './primitives.ts';
 import { errorLabel, isError } from './stack.ts';
 
@@ -62,7 +62,7 @@ function ownKeys(value: object, showHidden: boolean): PropertyKey[] {
   if (showHidden) return Reflect.ownKeys(value);
   let keys: PropertyKey[];
   try {
-    keys = Object.keys(value);
+    keys = enumerableNames(value);
   } catch (error) {
     // A module's exports cannot be touched before they are initialized.
     if (!types.isModuleNamespaceObject(value)) throw error;
@@ -169,6 +169,7 @@ function builtInOutline(printer: Printer, value: object, identity: Identity, out
   }
   if (types.isModuleNamespaceObject(value)) return outline.titled(title(identity, 'Module'));
   if (types.isBoxedPrimitive(value)) return boxedOutline(printer, value, identity, outline);
+  if (identity.className === 'URL' && 'href' in value) return outline.labelled(String(value.href));
   if (!types.isExternal(value)) return undefined;
   return outline.labelled(`[External: ${externalAddress(value).toString(16)}]`, 'special');
 }

@@ -7,7 +7,7 @@ import type { Printer } from './options.ts';
 
 const FIRST_FRAME = '\n    at';
 const LEAST_SHARED_FRAMES = 4;
-const LEAST_COLLAPSED_FRAMES = 3;
+const LEAST_COLLAPSED_FRAMES = 4;
 const LIBRARY_FRAME = /^ {4}at (?:[^/\\(]+ \(|)node:(.+):\d+:\d+\)?$/;
 const PACKAGE_FOLDER = /(?<=node_modules[/\\])(?:@[^/\\]+[/\\])?[^/\\]+(?=[/\\])/g;
 
@@ -58,7 +58,9 @@ function withClassName(stack: string, rawName: unknown, identity: Identity): str
   }
   const actual = title(identity, stated || 'Error');
   if (actual === name) return text;
-  return text.replace(name, () => (actual.includes(name) ? actual : `${actual} [${name}]`));
+  return text.replace(stated || name, () =>
+    actual.includes(stated || name) ? actual : `${actual} [${stated || name}]`,
+  );
 }
 
 function sharedRun(frames: string[], others: string[]): { start: number; length: number } | undefined {
