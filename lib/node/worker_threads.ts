@@ -28,7 +28,7 @@ export default defineLazy(
     MessageChannel: () => load('worker/port').MessageChannel,
     BroadcastChannel: () => load('worker/broadcast').BroadcastChannel,
     markAsUncloneable: () => load('worker/parcel').markAsUncloneable,
-    moveMessagePortToContext: () => load('worker/port').moveMessagePortToContext,
+    moveMessagePortToContext: () => load('worker/moved-port').moveMessagePortToContext,
     receiveMessageOnPort: () => load('worker/port').receiveMessageOnPort,
     postMessageToThread: () => load('worker/letters').postMessageToThread,
     locks: () => load('worker/locks').locks,

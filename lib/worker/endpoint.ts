@@ -3,7 +3,7 @@ import type { Port } from 'native:port';
 import { currentFrame, setFrame, tracking } from '../loop/context.ts';
 import { betweenCallbacks } from '../loop/ticks.ts';
 import { emitWarning } from '../process/warnings.ts';
-import { arrivals, NO_TRANSFERS, wrap } from './parcel.ts';
+import { arrivals, NO_TRANSFERS, type Place, wrap } from './parcel.ts';
 
 /** A port that feeds itself must not starve the loop. */
 const LEAST_BATCH = 1000;
@@ -17,8 +17,8 @@ export interface Receiver {
 
 export class Endpoint {
   readonly handle: Port;
-  /** An object of the context in which messages are made, if that is not the main one. */
-  place: object | undefined = undefined;
+  /** Where messages are made, if not in the main context. */
+  place: Place | undefined = undefined;
   isOpen = true;
   readonly #receiver: Receiver;
   readonly #frame = currentFrame();
@@ -86,7 +86,7 @@ export class Endpoint {
 
   /** Takes the next message without waiting for the loop. */
   take(): { message: unknown } | undefined {
-    const message = this.handle.receive(this.place);
+    const message = this.#receive();
     arrivals.objects = NO_TRANSFERS;
     if (message === this.handle) return undefined;
     if (this.#hasMissedCall && this.handle.isFinished()) this.close();
@@ -96,6 +96,16 @@ export class Endpoint {
   /** Delivers all that waits, now. */
   drain(): void {
     while (this.#deliverNext());
+  }
+
+  #receive(): unknown {
+    if (this.place === undefined) return this.handle.receive();
+    arrivals.place = this.place;
+    try {
+      return this.handle.receive(this.place.anchor);
+    } finally {
+      arrivals.place = undefined;
+    }
   }
 
   #pump(budget: number): void {
@@ -117,7 +127,7 @@ export class Endpoint {
   #deliverNext(): boolean {
     let value: unknown;
     try {
-      value = this.handle.receive(this.place);
+      value = this.#receive();
     } catch (error) {
       arrivals.objects = NO_TRANSFERS;
       if (this.#receiver.onMessageError === undefined) throw error;

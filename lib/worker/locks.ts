@@ -52,6 +52,8 @@ function checkRequest(name: string, { mode = 'exclusive', ifAvailable, steal, si
   return mode;
 }
 
+const stolenError = (): Error => new DOMException('The operation was aborted', 'AbortError');
+
 function hold(name: string, options: LockOptions, holder: Holder): Promise<unknown> {
   const mode = checkRequest(name, options);
   const { signal, steal, ifAvailable } = options;
@@ -66,12 +68,14 @@ function hold(name: string, options: LockOptions, holder: Holder): Promise<unkno
   claim.onVerdict = (verdict) => {
     stopWatching?.();
     setFrame(frame);
-    if (verdict === kStolen) abandon(new DOMException('The operation was aborted', 'AbortError'));
-    else {
-      new Promise((settle) => settle(holder(verdict === kGranted ? new Lock(kMake, name, mode) : null)))
-        .finally(() => claim.release())
-        .then(resolve, reject);
-    }
+    if (verdict === kStolen) return abandon(stolenError());
+    const isGranted = verdict === kGranted;
+    const release = (): void => {
+      if (!claim.release() && isGranted) throw stolenError();
+    };
+    new Promise((settle) => settle(holder(isGranted ? new Lock(kMake, name, mode) : null)))
+      .finally(release)
+      .then(resolve, reject);
   };
   return promise;
 }
@@ -97,7 +101,7 @@ export class LockManager {
           mode: isShared ? 'shared' : 'exclusive',
           clientId: `node-${process.pid}-${threadId}`,
         }));
-    return { held: describe(true), pending: describe(false) };
+    return { held: describe(true).reverse(), pending: describe(false) };
   }
 }
 

@@ -11,8 +11,20 @@ type Packed = [file: keyof Library, name: string, data: unknown];
 
 export const NO_TRANSFERS: readonly unknown[] = Object.freeze([]);
 
-/** The objects that were transferred with the message read last. Whoever reads it empties this. */
-export const arrivals = { objects: NO_TRANSFERS };
+/** A context of `vm` in which messages are made. */
+export interface Place {
+  /** Any object of the context. */
+  anchor: object;
+  /** Gives what stands there for an instance of one of lib/'s classes, or throws. */
+  adopt(instance: object): object;
+}
+
+export const arrivals = {
+  /** The objects that were transferred with the message read last. Whoever reads it empties this. */
+  objects: NO_TRANSFERS,
+  /** Set while a message is read for another context. */
+  place: undefined as Place | undefined,
+};
 
 const registrationOf = (value: unknown): Registration | null | undefined => Object(value)[kRegistration];
 
@@ -34,7 +46,8 @@ function packInstance(instance: object): Packed {
 function unpackInstance(packed: unknown): object {
   const [file, name, data] = packed as Packed;
   load(file);
-  return (findRegistration(file, name) as Registration).codec.unpack(data);
+  const instance = (findRegistration(file, name) as Registration).codec.unpack(data);
+  return arrivals.place?.adopt(instance) ?? instance;
 }
 
 function unpackTransferred(packed: unknown): object[] {

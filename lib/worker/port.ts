@@ -9,7 +9,6 @@ import { defineEventHandler, dispatch, dispatchLazily, initEventTarget, kListene
 import { Endpoint } from './endpoint.ts';
 import {
   dataCloneError,
-  ERR_CLOSED_MESSAGE_PORT,
   ERR_CONSTRUCT_CALL_INVALID,
   ERR_CONSTRUCT_CALL_REQUIRED,
   invalidArgument,
@@ -146,7 +145,7 @@ export const MessageChannel = function MessageChannel(this: MessageChannel): voi
 
 webInterface(MessageChannel);
 
-function endpointArgument(port: unknown): Endpoint {
+export function endpointArgument(port: unknown): Endpoint {
   const endpoint: Endpoint | undefined = Object(port)[kEndpoint];
   if (endpoint === undefined) throw invalidArgument('The "port" argument must be a MessagePort instance');
   return endpoint;
@@ -154,14 +153,4 @@ function endpointArgument(port: unknown): Endpoint {
 
 export function receiveMessageOnPort(port: unknown): { message: unknown } | undefined {
   return endpointArgument(port).take();
-}
-
-/** The new port's messages are made in the given context. The port itself still belongs to this one. */
-export function moveMessagePortToContext(port: unknown, context: object): MessagePort {
-  if (!endpointArgument(port).isOpen) throw ERR_CLOSED_MESSAGE_PORT();
-  const vm = load('node/vm').default;
-  if (Object(context) !== context || !vm.isContext(context)) throw invalidArgument('Invalid context argument');
-  const moved = load('worker/clone').structuredClone(port as MessagePort, { transfer: [port] });
-  moved[kEndpoint].place = vm.runInContext('({})', context) as object;
-  return moved;
 }

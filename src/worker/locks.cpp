@@ -49,14 +49,16 @@ class LockTable {
     request.notify(Verdict::kRefused);
   }
 
-  void remove(Request& request) {
+  // False if the request was refused or its lock stolen.
+  bool remove(Request& request) {
     const std::scoped_lock lock(mutex_);
     const auto found = queues_.find(request.info.name);
-    if (found == queues_.end()) return;
-    if (const auto place = std::ranges::find(found->second, &request); place != found->second.end()) {
-      found->second.erase(place);
-    }
+    if (found == queues_.end()) return false;
+    const auto place = std::ranges::find(found->second, &request);
+    if (place == found->second.end()) return false;
+    found->second.erase(place);
     found->second.empty() ? void(queues_.erase(found)) : grant(found->second);
+    return true;
   }
 
   std::vector<LockInfo> list() {
@@ -100,11 +102,12 @@ class Claim final : public NativeObject {
     loop_.ref();
   }
 
-  void release() {
-    if (!std::exchange(*self_, nullptr)) return;
-    LockTable::instance().remove(request_);
+  // False if it had lost its place already.
+  bool release() {
+    if (!std::exchange(*self_, nullptr)) return false;
     stopWaiting();
     unpin();
+    return LockTable::instance().remove(request_);
   }
 
  private:

@@ -9,7 +9,7 @@ const { needs, run, temporaryFolder } = require('../support/index.js');
 
 const SERVER = `const server = require('node:http').createServer((request, response) => {
   if (request.url === '/spin') for (require('node:fs').writeSync(1, 'spinning\\n'); ; );
-  if (request.url === '/slow') console.log('waiting'), process.once('SIGTERM', () => setTimeout(() => response.end('late'), 50));
+  if (request.url === '/slow') process.once('SIGTERM', () => setTimeout(() => response.end('late'), 50)), console.log('waiting');
   else response.end(String(process.pid));
 }).listen(0, '127.0.0.1', () => console.log('listening', process.pid, server.address().port));`;
 

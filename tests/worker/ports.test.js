@@ -1,7 +1,8 @@
 const assert = require('node:assert/strict');
 const { on, once } = require('node:events');
 const { test } = require('node:test');
-const { locks, receiveMessageOnPort, Worker } = require('node:worker_threads');
+const vm = require('node:vm');
+const { locks, moveMessagePortToContext, receiveMessageOnPort, Worker } = require('node:worker_threads');
 
 test('messages wait for a listener, keep their order, and come before the close', async () => {
   const { port1, port2 } = new MessageChannel();
@@ -77,4 +78,15 @@ test('a lock is shared by threads', async () => {
   );
   worker.postMessage('release');
   assert.equal(await waiting, 'shared');
+});
+
+test('a port moved to a context gives it only objects of its own', async () => {
+  const { port1, port2 } = new MessageChannel();
+  const context = vm.createContext();
+  context.port = moveMessagePortToContext(port2, context);
+  const code = 'port.onmessage = ({ data }) => port.postMessage([port, data].map((each) => each instanceof Object))';
+  vm.runInContext(`${code}; port.start()`, context);
+  port1.postMessage({});
+  assert.deepEqual(await once(port1, 'message'), [[true, true]]);
+  port1.close();
 });
