@@ -57,6 +57,7 @@ function read(fd: unknown, buffer?: unknown, offset?: unknown, length?: unknown,
   toFd(fd);
   const count = arguments.length;
   if (count > 4) {
+    validateBuffer(buffer);
     descriptors.read(withData(cb, buffer), fd, buffer, offset, length, position);
     return;
   }

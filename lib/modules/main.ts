@@ -92,7 +92,7 @@ export function runMain(): void {
   const script = process.argv[1];
   if (mode !== undefined) mode[1]();
   else if (code !== undefined) runCode(code, '[eval]', hasOption('--print'));
-  else if (script === undefined || script === '-') runInput();
+  else if (!script || script === '-') runInput();
   else if (hasOption('--entry-url')) runUrl(script);
   else runScript(script);
 }
