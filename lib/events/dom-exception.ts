@@ -4,11 +4,11 @@ import { defineCloneable } from '../worker/transferable.ts';
 /** Web IDL's legacy codes, from 1: the name of the constant, and the name of the error if one has the code. */
 const LEGACY_CODES = [
   ['INDEX_SIZE_ERR', 'IndexSizeError'],
-  ['DOMSTRING_SIZE_ERR', 'DOMStringSizeError'],
+  ['DOMSTRING_SIZE_ERR'],
   ['HIERARCHY_REQUEST_ERR', 'HierarchyRequestError'],
   ['WRONG_DOCUMENT_ERR', 'WrongDocumentError'],
   ['INVALID_CHARACTER_ERR', 'InvalidCharacterError'],
-  ['NO_DATA_ALLOWED_ERR', 'NoDataAllowedError'],
+  ['NO_DATA_ALLOWED_ERR'],
   ['NO_MODIFICATION_ALLOWED_ERR', 'NoModificationAllowedError'],
   ['NOT_FOUND_ERR', 'NotFoundError'],
   ['NOT_SUPPORTED_ERR', 'NotSupportedError'],
@@ -18,7 +18,7 @@ const LEGACY_CODES = [
   ['INVALID_MODIFICATION_ERR', 'InvalidModificationError'],
   ['NAMESPACE_ERR', 'NamespaceError'],
   ['INVALID_ACCESS_ERR', 'InvalidAccessError'],
-  ['VALIDATION_ERR', 'ValidationError'],
+  ['VALIDATION_ERR'],
   ['TYPE_MISMATCH_ERR', 'TypeMismatchError'],
   ['SECURITY_ERR', 'SecurityError'],
   ['NETWORK_ERR', 'NetworkError'],

@@ -293,7 +293,6 @@ export class EventTarget {
   }
 
   [kInspect](depth: number, options: InspectDepth): string {
-    validateTarget(this);
     return depth < 0 ? this.constructor.name : inspectFields(this.constructor.name, {}, depth, options);
   }
 }

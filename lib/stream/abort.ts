@@ -30,7 +30,7 @@ export function destroyAny(stream: AnyStream | undefined, cause?: Error | null):
   if (isServerRequest(stream)) {
     // The response still needs the socket.
     stream.socket = null;
-    stream.destroy?.();
+    stream.destroy?.(error);
   } else if (isClientRequest(stream)) stream.abort?.();
   else if (isClientRequest(stream.req)) stream.req?.abort?.();
   else if (typeof stream.destroy === 'function') stream.destroy(error);

@@ -56,9 +56,14 @@ class Watch {
     this.#awaitsFinish = this.#watchesWritable && !hasFinished(stream, true);
     this.#awaitsClose =
       willEmitClose(stream) && canRead === this.#watchesReadable && canWrite === this.#watchesWritable;
+    if (isClosed(stream)) {
+      // Its 'error' may still be on the way.
+      if (options.error !== false) this.#listen(stream, 'error', () => {});
+      nextTick(() => this.#onClose());
+      return;
+    }
     this.#subscribe(options.error !== false);
-    if (isClosed(stream)) nextTick(() => this.#onClose());
-    else if (this.#isAlreadyOver()) nextTick(() => report(errorOf(stream)));
+    if (this.#isAlreadyOver()) nextTick(() => report(errorOf(stream)));
   }
 
   stop(): void {
@@ -107,7 +112,7 @@ class Watch {
   #onClose(): void {
     const stream = this.#stream;
     const cutsRead =
-      this.#awaitsEnd && hasReadableSide(stream) && typeof stream.resume === 'function' && !hasEnded(stream);
+      this.#awaitsEnd && hasReadableSide(stream) && typeof stream.resume === 'function' && !hasEnded(stream, true);
     const cutsWrite = this.#awaitsFinish && !hasFinished(stream);
     this.#report(errorOf(stream) ?? (cutsRead || cutsWrite ? ERR_STREAM_PREMATURE_CLOSE() : undefined));
   }

@@ -125,7 +125,7 @@ class Run {
           done(error);
         },
       );
-    } else if (isIterable(readableOf(result))) {
+    } else if (isAsyncIterable(readableOf(result))) {
       pumpToNode(readableOf(result) as Feed, tail, endsIt).then(done);
     } else {
       throw ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);

@@ -256,7 +256,6 @@ export function end(stream: Writable, writeError: Error | undefined, callback: C
   }
   error ??= state.failure ?? undefined;
   if (error !== undefined || state.flags & FINISHED) nextTick(callback, error ?? null);
-  else if (state.flags & DESTROYED && state.pendingcb === 0) nextTick(callback, ERR_STREAM_DESTROYED('end'));
   else state.endCallbacks = [...(state.endCallbacks ?? []), callback];
 }
 

@@ -30,13 +30,13 @@ export function coreOf<H extends { [kCore]: unknown }>(
 }
 
 /** Finishes a public class: its Web IDL shape, and what `inspect` shows of it. */
-export function publish<H extends { [kCore]: unknown }>(
+export function publish<H extends object>(
   Class: CoreClass<H> & { name: string; prototype: H },
   fields: (handle: H) => object,
 ): void {
   webInterface(Class);
   function inspect(this: H, depth: number, options: InspectDepth): unknown {
-    coreOf(this, Class);
+    if (!(this instanceof Class)) throw ERR_INVALID_THIS(Class.name);
     return depth < 0 ? this : inspectFields(Class.name, fields(this), depth, options);
   }
   Object.defineProperty(Class.prototype, kInspect, { value: inspect, writable: true, configurable: true });

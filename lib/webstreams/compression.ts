@@ -6,7 +6,7 @@ import { ERR_STREAM_NULL_VALUES } from '../stream/errors.ts';
 import { isArrayBuffer } from '../util/types.ts';
 import { type Coder, openCoder } from '../zlib/coder.ts';
 import { modes } from '../zlib/constants.ts';
-import { coreOf, kCore, publish } from './brand.ts';
+import { publish } from './brand.ts';
 import { type ReadableStream, readableOver } from './readable.ts';
 import { Sink } from './sink.ts';
 import { ChunkSource } from './source.ts';
@@ -38,7 +38,7 @@ function inputOf(chunk: unknown): Uint8Array {
 }
 
 /** The coder's next output, which may be empty. */
-export function nextOutput(coder: Coder): Promise<Uint8Array<ArrayBuffer>> {
+function nextOutput(coder: Coder): Promise<Uint8Array<ArrayBuffer>> {
   return new Promise((resolve, reject) => {
     coder.pull((error, output) =>
       error ? reject(error) : resolve(new Uint8Array(output.buffer as ArrayBuffer, output.byteOffset, output.length)),
@@ -93,34 +93,34 @@ function connect(coder: Coder): Sides {
 }
 
 export class CompressionStream {
-  declare [kCore]: Sides;
+  readonly #sides: Sides;
 
   constructor(format: string) {
-    this[kCore] = connect(openCoder(modesOf(format, 'CompressionStream')[0]));
+    this.#sides = connect(openCoder(modesOf(format, 'CompressionStream')[0]));
   }
 
   get readable(): ReadableStream {
-    return coreOf(this, CompressionStream).readable;
+    return this.#sides.readable;
   }
 
   get writable(): WritableStream {
-    return coreOf(this, CompressionStream).writable;
+    return this.#sides.writable;
   }
 }
 
 export class DecompressionStream {
-  declare [kCore]: Sides;
+  readonly #sides: Sides;
 
   constructor(format: string) {
-    this[kCore] = connect(openCoder(modesOf(format, 'DecompressionStream')[1], { rejectGarbageAfterEnd: true }));
+    this.#sides = connect(openCoder(modesOf(format, 'DecompressionStream')[1], { rejectGarbageAfterEnd: true }));
   }
 
   get readable(): ReadableStream {
-    return coreOf(this, DecompressionStream).readable;
+    return this.#sides.readable;
   }
 
   get writable(): WritableStream {
-    return coreOf(this, DecompressionStream).writable;
+    return this.#sides.writable;
   }
 }
 

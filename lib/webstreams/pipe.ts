@@ -54,7 +54,8 @@ class Pipe implements ReadRequest, WriteRequest {
     if (signal?.aborted) this.#onAbort(signal.reason);
     else if (signal) this.#stopHearingAbort = load('events/abort').onAbort(signal, () => this.#onAbort(signal.reason));
     this.#ending ??= this.#findEnding();
-    this.#schedule();
+    if (this.#ending !== undefined && (sink.isFailing || sink.isClosing)) this.#conclude(this.#ending);
+    else this.#schedule();
   }
 
   onChunk(chunk: unknown): void {

@@ -35,7 +35,7 @@ class Tee implements ReadRequest {
   #acquire(isByob: boolean): Lock {
     const lock = new Lock(this.#source, isByob);
     lock.onSettled = () => {
-      if (this.#source.state === 'errored') soon(() => soon(() => this.#fail(this.#source.failure)));
+      if (this.#source.state === 'errored') soon(() => this.#fail(this.#source.failure));
     };
     return lock;
   }

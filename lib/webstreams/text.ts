@@ -1,7 +1,7 @@
 import { encodeUtf8 } from '../buffer/memory.ts';
 import { TextDecoder } from '../buffer/text-decoder.ts';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
-import { coreOf, kCore, publish } from './brand.ts';
+import { publish } from './brand.ts';
 import type { ReadableStream } from './readable.ts';
 import { Bridge } from './transform.ts';
 import type { WritableStream } from './writable.ts';
@@ -9,7 +9,7 @@ import type { WritableStream } from './writable.ts';
 const endsInHighSurrogate = (text: string): boolean => (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
 
 export class TextEncoderStream {
-  declare [kCore]: Bridge;
+  readonly #bridge: Bridge;
 
   constructor() {
     const bridge = new Bridge();
@@ -24,25 +24,26 @@ export class TextEncoderStream {
       },
       flush: () => emit(held),
     };
-    this[kCore] = bridge.start();
+    this.#bridge = bridge.start();
   }
 
   get encoding(): string {
-    coreOf(this, TextEncoderStream);
+    void this.#bridge;
     return 'utf-8';
   }
 
   get readable(): ReadableStream {
-    return coreOf(this, TextEncoderStream).readable;
+    return this.#bridge.readable;
   }
 
   get writable(): WritableStream {
-    return coreOf(this, TextEncoderStream).writable;
+    return this.#bridge.writable;
   }
 }
 
 export class TextDecoderStream {
-  declare [kCore]: { bridge: Bridge; decoder: TextDecoder };
+  readonly #bridge: Bridge;
+  readonly #decoder: TextDecoder;
 
   constructor(encoding = 'utf-8', options: { fatal?: boolean; ignoreBOM?: boolean } = {}) {
     const decoder = new TextDecoder(encoding, options);
@@ -55,27 +56,28 @@ export class TextDecoderStream {
       },
       flush: () => emit(decoder.decode()),
     };
-    this[kCore] = { bridge: bridge.start(), decoder };
+    this.#bridge = bridge.start();
+    this.#decoder = decoder;
   }
 
   get encoding(): string {
-    return coreOf(this, TextDecoderStream).decoder.encoding;
+    return this.#decoder.encoding;
   }
 
   get fatal(): boolean {
-    return coreOf(this, TextDecoderStream).decoder.fatal;
+    return this.#decoder.fatal;
   }
 
   get ignoreBOM(): boolean {
-    return coreOf(this, TextDecoderStream).decoder.ignoreBOM;
+    return this.#decoder.ignoreBOM;
   }
 
   get readable(): ReadableStream {
-    return coreOf(this, TextDecoderStream).bridge.readable;
+    return this.#bridge.readable;
   }
 
   get writable(): WritableStream {
-    return coreOf(this, TextDecoderStream).bridge.writable;
+    return this.#bridge.writable;
   }
 }
 
