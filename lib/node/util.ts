@@ -46,6 +46,8 @@ export default defineLazy(util, {
   parseEnv: () => load('cli/env-file').parseEnv,
   stripVTControlCharacters: () => load('util/width').stripVTControlCharacters,
   styleText: () => load('util/style-text').styleText,
+  transferableAbortController: () => load('events/abort-transfer').transferableAbortController,
+  transferableAbortSignal: () => load('events/abort-transfer').transferableAbortSignal,
   TextDecoder: () => load('buffer/text-decoder').TextDecoder,
   TextEncoder: () => load('buffer/text-encoder').TextEncoder,
 });

@@ -113,7 +113,7 @@ class Watch {
     const stream = this.#stream;
     const cutsRead =
       this.#awaitsEnd && hasReadableSide(stream) && typeof stream.resume === 'function' && !hasEnded(stream, true);
-    const cutsWrite = this.#awaitsFinish && !hasFinished(stream);
+    const cutsWrite = this.#awaitsFinish && !hasFinished(stream, true);
     this.#report(errorOf(stream) ?? (cutsRead || cutsWrite ? ERR_STREAM_PREMATURE_CLOSE() : undefined));
   }
 

@@ -136,7 +136,7 @@ function settle(stream: Writable, callback: Callback, count: number): void {
   }
   for (let i = 0; i < count; i++) {
     state.pendingcb--;
-    callback(state.failure);
+    callback(null);
   }
   if (state.flags & DESTROYED) failQueue(state);
   if (state.flags & ENDING) finishIfDone(stream, state, true);
