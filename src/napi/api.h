@@ -49,14 +49,20 @@ napi_status store(T* result, auto value) {
 
 inline napi_status succeeded(v8::Maybe<bool> maybe) { return maybe.FromMaybe(false) ? napi_ok : napi_generic_failure; }
 
+struct Argument {
+  template <class T>
+  Argument(T* pointer) : isGiven(pointer != nullptr) {}
+  bool isGiven;
+};
+
 // The arguments that may not be null.
-using Required = std::initializer_list<const void*>;
+using Required = std::initializer_list<Argument>;
 
 // For a function that does not touch V8's heap, and so may be called by a finalizer during a collection.
 napi_status basic(napi_env handle, Required required, auto body) {
   if (!handle) return napi_invalid_arg;
   Env& env = Env::of(handle);
-  return env.record(std::ranges::all_of(required, std::identity()) ? body(env) : napi_invalid_arg);
+  return env.record(std::ranges::all_of(required, &Argument::isGiven) ? body(env) : napi_invalid_arg);
 }
 
 // For a function that runs no JavaScript.
@@ -69,7 +75,7 @@ napi_status plain(napi_env handle, Required required, auto body) {
 napi_status scripted(napi_env handle, Required required, auto body) {
   return plain(handle, {}, [&](Env& env) {
     if (const napi_status refusal = env.readiness(); refusal != napi_ok) return refusal;
-    if (!std::ranges::all_of(required, std::identity())) return napi_invalid_arg;
+    if (!std::ranges::all_of(required, &Argument::isGiven)) return napi_invalid_arg;
     const v8::TryCatch thrown(env.isolate());
     const napi_status status = body(env);
     if (!thrown.HasCaught()) return status;

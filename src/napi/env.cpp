@@ -9,6 +9,10 @@ Possession::Possession(Env& env) : env_(env), list_(&env.live_), place_(list_->i
 
 Possession::~Possession() { list_->erase(place_); }
 
+Addons::Addons(Realm& realm) : loop(Loop::of(realm)) {}
+
+Addons::~Addons() = default;
+
 void Addons::waitForUnfinished() {
   loop.ref();
   while (unfinished > 0) uv_run(loop.uv(), UV_RUN_ONCE);

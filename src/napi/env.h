@@ -56,7 +56,8 @@ class Addons final : public RealmState {
     bool operator==(const Hook&) const = default;
   };
 
-  explicit Addons(Realm& realm) : loop(Loop::of(realm)) {}
+  explicit Addons(Realm& realm);
+  ~Addons() override;
 
   // Waits for unfinished work, then runs the hooks, newest first, then the finalizers.
   void unload();

@@ -89,7 +89,7 @@ Value* localsOf(const napi_value* arguments) { return reinterpret_cast<Value*>(c
 
 napi_status napi_create_function(napi_env handle, const char* name, size_t length, napi_callback callback, void* data,
                                  napi_value* result) {
-  return scripted(handle, {result, reinterpret_cast<void*>(callback)}, [&](Env& env) {
+  return scripted(handle, {result, callback}, [&](Env& env) {
     napi_value text = nullptr;
     if (name) NAPI_TRY(makeUtf8(env, name, length, &text));
     NAPI_TRY(give(result, makeFunction(env, callback, data)));
@@ -111,7 +111,7 @@ napi_status napi_define_properties(napi_env handle, napi_value value, size_t cou
 
 napi_status napi_define_class(napi_env handle, const char* name, size_t length, napi_callback constructor, void* data,
                               size_t count, const napi_property_descriptor* properties, napi_value* result) {
-  return scripted(handle, {name, reinterpret_cast<void*>(constructor), result}, [&](Env& env) {
+  return scripted(handle, {name, constructor, result}, [&](Env& env) {
     if (count > 0 && !properties) return napi_invalid_arg;
     napi_value text = nullptr;
     NAPI_TRY(makeUtf8(env, name, length, &text));

@@ -75,14 +75,14 @@ napi_status napi_adjust_external_memory(napi_env handle, int64_t change, int64_t
 }
 
 napi_status napi_add_env_cleanup_hook(napi_env handle, napi_cleanup_hook function, void* argument) {
-  return basic(handle, {reinterpret_cast<void*>(function)}, [&](Env& env) {
+  return basic(handle, {function}, [&](Env& env) {
     env.addons.hooks.push_back({function, argument});
     return napi_ok;
   });
 }
 
 napi_status napi_remove_env_cleanup_hook(napi_env handle, napi_cleanup_hook function, void* argument) {
-  return basic(handle, {reinterpret_cast<void*>(function)}, [&](Env& env) {
+  return basic(handle, {function}, [&](Env& env) {
     env.addons.hooks.remove({function, argument});
     return napi_ok;
   });
@@ -90,7 +90,7 @@ napi_status napi_remove_env_cleanup_hook(napi_env handle, napi_cleanup_hook func
 
 napi_status napi_add_async_cleanup_hook(napi_env handle, napi_async_cleanup_hook function, void* argument,
                                         napi_async_cleanup_hook_handle* result) {
-  return basic(handle, {reinterpret_cast<void*>(function)},
+  return basic(handle, {function},
                [&](Env& env) { return store(result, (new AsyncHook(env, function, argument))->handle()); });
 }
 

@@ -246,7 +246,7 @@ napi_status napi_get_reference_value(napi_env handle, napi_ref reference, napi_v
 
 napi_status napi_add_finalizer(napi_env handle, napi_value object, void* data, napi_finalize finalize, void* hint,
                                napi_ref* result) {
-  return plain(handle, {object, reinterpret_cast<void*>(finalize)}, [&](Env& env) {
+  return plain(handle, {object, finalize}, [&](Env& env) {
     if (!local(object)->IsObject()) return napi_invalid_arg;
     Reference::make(env, local(object), 0, {finalize, data, hint}, result);
     return napi_ok;

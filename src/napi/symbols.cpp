@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <ranges>
 #include <vector>
 
@@ -18,7 +17,7 @@ std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t size) {
 template <class T>
 std::vector<T> recordsIn(std::string_view bytes) {
   std::vector<T> records(bytes.size() / sizeof(T));
-  if (!records.empty()) std::memcpy(records.data(), bytes.data(), records.size() * sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(records.data()), records.size() * sizeof(T));
   return records;
 }
 

@@ -73,7 +73,7 @@ class Work final : public Possession {
 napi_status napi_create_async_work(napi_env handle, napi_value resource, napi_value name,
                                    napi_async_execute_callback execute, napi_async_complete_callback complete,
                                    void* data, napi_async_work* result) {
-  return plain(handle, {name, reinterpret_cast<void*>(execute), result}, [&](Env& env) {
+  return plain(handle, {name, execute, result}, [&](Env& env) {
     auto work = std::make_unique<Work>(env, execute, complete, data);
     NAPI_TRY(work->origin.capture(env, resource, name));
     return store(result, reinterpret_cast<napi_async_work>(work.release()));

@@ -55,8 +55,8 @@ v8::ResourceConstraints constraintsOf(const ResourceLimits& limits) {
   constraints.set_max_old_generation_size_in_bytes(
       bytesOf(std::max(limits.maxOldGenerationSizeMb, kRoomForSnapshotMb)));
   constraints.set_code_range_size_in_bytes(bytesOf(limits.codeRangeSizeMb));
-  constraints.set_stack_limit(static_cast<uint32_t*>(__builtin_frame_address(0)) -
-                              bytesOf(limits.stackSizeMb) / sizeof(uint32_t));
+  char* lowest = static_cast<char*>(__builtin_frame_address(0)) - bytesOf(limits.stackSizeMb);
+  constraints.set_stack_limit(reinterpret_cast<uint32_t*>(lowest));
   return constraints;
 }
 
