@@ -1,11 +1,11 @@
 import { describeCipher, Cipher as NativeCipher } from 'native:crypto_cipher';
-import { type Buffer, bufferOver } from '../buffer/buffer.ts';
+import type { Buffer } from '../buffer/buffer.ts';
 import { normalizeEncoding } from '../buffer/encodings.ts';
 import { StringDecoder } from '../buffer/string-decoder.ts';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import { validateInt32, validateObject, validateString } from '../core/validate.ts';
-import { type BinaryLike, inputEncoding, NO_BYTES, toBytes } from './data.ts';
+import { type BinaryLike, collect, inputEncoding, NO_BYTES, scratch, toBytes } from './data.ts';
 import { ERR_CRYPTO_INVALID_STATE, invalidValue } from './errors.ts';
 import { type KeyLike, secretOf } from './key-input.ts';
 import { type Done, LazyTransform, type TransformOptions } from './lazy-transform.ts';
@@ -69,24 +69,24 @@ class Cipher extends LazyTransform {
   }
 
   override _flush(done: Done): void {
-    let last: ArrayBuffer;
+    let last: Buffer;
     try {
-      last = this[kNative].finish();
+      last = collect(this[kNative].finish(scratch));
     } catch (error) {
       done(error as Error);
       return;
     }
-    this.push(bufferOver(last));
+    this.push(last);
     done();
   }
 
   update(data: BinaryLike, encoding?: string, outputEncoding?: string): Buffer | string {
-    const output = bufferOver(this[kNative].update(data, inputEncoding(data, encoding)));
+    const output = collect(this[kNative].update(data, inputEncoding(data, encoding), scratch));
     return isText(outputEncoding) ? decoderOf(this, outputEncoding).write(output) : output;
   }
 
   final(outputEncoding?: string): Buffer | string {
-    const output = bufferOver(this[kNative].finish());
+    const output = collect(this[kNative].finish(scratch));
     return isText(outputEncoding) ? decoderOf(this, outputEncoding).end(output) : output;
   }
 
@@ -109,9 +109,9 @@ export const Cipheriv = legacyConstructor(
     }
 
     getAuthTag(): Buffer {
-      const tag = this[kNative].tag();
-      expectState(tag !== undefined, 'getAuthTag');
-      return bufferOver(tag as ArrayBuffer);
+      const size = this[kNative].copyTag(scratch);
+      expectState(size > 0, 'getAuthTag');
+      return collect(size);
     }
   },
 );

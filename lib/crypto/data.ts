@@ -4,6 +4,7 @@ import { kHex, kUtf8 } from 'native:buffer';
 import { Buffer, bufferOver } from '../buffer/buffer.ts';
 import { findEncoding } from '../buffer/encodings.ts';
 import { bytesOf } from '../buffer/kinds.ts';
+import { FastBuffer } from '../buffer/memory.ts';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { isAnyArrayBuffer } from '../util/types.ts';
 
@@ -45,6 +46,17 @@ export function inputEncoding(data: unknown, encoding: unknown): number {
 export function present(bytes: ArrayBufferLike, encoding?: string | null): Buffer | string {
   const buffer = bufferOver(bytes);
   return encoding && encoding !== 'buffer' ? buffer.toString(encoding) : buffer;
+}
+
+/** Native code writes short results here. Were it to write to a small array, that would leave V8's heap, which is slow. */
+export const scratch = new Uint8Array(new ArrayBuffer(64));
+
+/** A result that is either its own memory, or a number of bytes in `scratch`. */
+export function collect(result: number | ArrayBuffer): Buffer {
+  if (typeof result !== 'number') return bufferOver(result);
+  const bytes = new FastBuffer(result);
+  for (let i = 0; i < result; i++) bytes[i] = scratch[i];
+  return bytes;
 }
 
 export const copyBytes = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;

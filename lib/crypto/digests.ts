@@ -1,14 +1,14 @@
 // The digest algorithms, each with native hashers that are kept for reuse.
-import './configure.ts';
+
 import { findHasher, type Hasher } from 'native:crypto_hash';
 import type { Buffer } from '../buffer/buffer.ts';
 import { FastBuffer } from '../buffer/memory.ts';
 import { readText } from '../buffer/text.ts';
 import { validateString } from '../core/validate.ts';
+import { collect, scratch } from './data.ts';
 import { ERR_CRYPTO_INVALID_DIGEST } from './errors.ts';
 
 const MOST_IDLE = 8;
-const scratch = new Uint8Array(new ArrayBuffer(64));
 
 export class Digest {
   /** For work that ends within one call. */
@@ -37,15 +37,10 @@ export class Digest {
   /** Ends a hasher's work. The result is text if there is an encoding. */
   finish(hasher: Hasher, size: number, encoding: number | undefined): Buffer | string {
     if (encoding !== undefined && size <= scratch.length) return hasher.finishAsText(size, encoding);
-    const digest = new FastBuffer(size);
-    if (size > scratch.length) {
-      hasher.finishInto(digest, size);
-      return encoding === undefined ? digest : readText(digest, encoding, 0, size);
-    }
-    // A small array stays in V8's heap only while native code does not write to it.
-    hasher.finishInto(scratch, size);
-    for (let i = 0; i < size; i++) digest[i] = scratch[i];
-    return digest;
+    const room = size > scratch.length ? new FastBuffer(size) : undefined;
+    hasher.finishInto(room ?? scratch, size);
+    if (room === undefined) return collect(size);
+    return encoding === undefined ? room : readText(room, encoding, 0, size);
   }
 }
 

@@ -1,4 +1,5 @@
 // Reading a key from any of the forms that functions accept.
+
 import { type Key, readDer, readPem } from 'native:crypto_key';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { validateObject, validateString } from '../core/validate.ts';
@@ -9,6 +10,7 @@ import { type Jwk, readJwk } from './jwk.ts';
 import type { Material } from './key-kinds.ts';
 import { findMaterial, type KeyObject, keyObjectOf } from './key-object.ts';
 import { type KeyEncoding, STRUCTURES } from './key-output.ts';
+import { Memo } from './memo.ts';
 import { isRawFormat, readRaw } from './raw-keys.ts';
 import { type CryptoKey, findSlots } from './web/crypto-key.ts';
 
@@ -41,6 +43,10 @@ export function secretOf(key: unknown, name: string, encoding?: string): Uint8Ar
   return toBytes(key, name, encoding);
 }
 
+// Libraries pass the same PEM text for each token, and parsing it costs more than signing.
+const privateKeys = new Memo<Key>();
+const publicKeys = new Memo<Key>();
+
 function parse(description: KeyDescription, isPrivate: boolean, name: string): Key {
   const { key, format = 'pem', type, encoding, passphrase, asymmetricKeyType: kind, namedCurve } = description;
   if (format === 'jwk') {
@@ -62,7 +68,9 @@ function parse(description: KeyDescription, isPrivate: boolean, name: string): K
   }
   const bytes = toBytes(key, name, encoding);
   const secret = passphrase === undefined ? undefined : toBytes(passphrase, 'key.passphrase', encoding);
-  return format === 'pem' ? readPem(bytes, isPrivate, secret) : readDer(bytes, type as string, isPrivate, secret);
+  if (format === 'der') return readDer(bytes, type as string, isPrivate, secret);
+  if (secret !== undefined) return readPem(bytes, isPrivate, secret);
+  return (isPrivate ? privateKeys : publicKeys).get(bytes, () => readPem(bytes, isPrivate));
 }
 
 const heldMaterial = (input: unknown): Material | undefined =>

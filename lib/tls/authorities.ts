@@ -2,7 +2,7 @@ import { defaultAuthorities, extraAuthorities, setDefaultAuthorities, systemAuth
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { validateArray, validateString } from '../core/validate.ts';
 import { toBytes } from '../crypto/data.ts';
-import { forgetPlainContext } from './context.ts';
+import { clientContexts } from './context.ts';
 
 const SOURCES = new Map([
   ['default', defaultAuthorities],
@@ -31,5 +31,5 @@ export function setDefaultCACertificates(certs: (string | ArrayBufferView)[]): v
   });
   setDefaultAuthorities(texts);
   lists.delete(defaultAuthorities);
-  forgetPlainContext();
+  clientContexts.clear();
 }

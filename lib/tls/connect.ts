@@ -7,7 +7,7 @@ import type { ConnectOptions } from '../net/connect.ts';
 import type { Socket } from '../net/socket.ts';
 import { process } from '../process/process.ts';
 import type { Duplex } from '../stream/duplex.ts';
-import { contextForClient } from './context.ts';
+
 import { tls } from './defaults.ts';
 import { connectionReset, ERR_TLS_DH_PARAM_SIZE } from './errors.ts';
 import { type Handshake, warnOnce } from './handshake.ts';
@@ -16,7 +16,7 @@ import { TLSSocket, type TLSSocketOptions } from './socket.ts';
 
 export interface TlsConnectOptions extends TLSSocketOptions, ConnectOptions {
   socket?: Duplex;
-  servername?: string;
+
   minDHSize?: number;
   checkServerIdentity?(host: string, certificate: PeerCertificate): Error | undefined;
 }
@@ -99,12 +99,12 @@ export function connect(...args: unknown[]): TLSSocket {
     ...options,
     isServer: false,
     server: undefined,
-    secureContext: options.secureContext || contextForClient(options),
+
     rejectUnauthorized: options.rejectUnauthorized !== false,
   });
   socket._releaseControl();
   if (callback) socket.once('secureConnect', callback);
-  if (servername) socket.setServername(servername);
+
   awaitProof(socket, options);
   if (inner || socket.destroyed) return socket;
   if (timeout) socket.setTimeout(timeout);

@@ -4,7 +4,8 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import { validateArray, validateBuffer, validateInt32, validateInteger, validateString } from '../core/validate.ts';
 import { constants } from '../crypto/constants.ts';
-import { toBytes } from '../crypto/data.ts';
+import { toBytes, toText } from '../crypto/data.ts';
+import { Memo } from '../crypto/memo.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { tls } from './defaults.ts';
 import {
@@ -239,23 +240,19 @@ tls.createSecureContext = createSecureContext;
 export const toSecureContext = (source: SecureContext | SecureContextOptions): SecureContext =>
   source instanceof SecureContext ? source : tls.createSecureContext(source);
 
-let plain: { context: SecureContext; defaults: string } | undefined;
+export const clientContexts = new Memo<TlsContext>();
 
-export function forgetPlainContext(): void {
-  plain = undefined;
+function describe(value: unknown): unknown {
+  if (ArrayBuffer.isView(value)) return { bytes: toText(value, 'base64') };
+  if (Array.isArray(value)) return value.map(describe);
+  if (typeof value !== 'object' || value === null) return `${typeof value} ${String(value)}`;
+  return { fields: ['pem', 'buf', 'passphrase'].map((name) => describe(Reflect.get(value, name))) };
 }
 
-/** Making a context costs a good part of a handshake, so the connections that ask for nothing special share one. */
-export function contextForClient(options: SecureContextOptions): SecureContext {
-  if (tls.createSecureContext !== createSecureContext || CONTEXT_OPTIONS.some((name) => options[name] !== undefined)) {
-    return tls.createSecureContext({ ciphers: tls.DEFAULT_CIPHERS, ...options });
-  }
-  const defaults = [
-    tls.DEFAULT_CIPHERS,
-    tls.DEFAULT_ECDH_CURVE,
-    tls.DEFAULT_MIN_VERSION,
-    tls.DEFAULT_MAX_VERSION,
-  ].join();
-  if (plain?.defaults !== defaults) plain = { context: createSecureContext(), defaults };
-  return plain.context;
+/** Making a context can cost more than a handshake, so connections with the same options share one. */
+export function contextForClient(options: SecureContextOptions): TlsContext {
+  const make = (): TlsContext => tls.createSecureContext({ ciphers: tls.DEFAULT_CIPHERS, ...options }).context;
+  if (tls.createSecureContext !== createSecureContext) return make();
+  const defaults = [tls.DEFAULT_CIPHERS, tls.DEFAULT_ECDH_CURVE, tls.DEFAULT_MIN_VERSION, tls.DEFAULT_MAX_VERSION];
+  return clientContexts.get(JSON.stringify([defaults, CONTEXT_OPTIONS.map((name) => describe(options[name]))]), make);
 }

@@ -7,9 +7,11 @@ import type { TlsStream } from 'native:tls_stream';
 import { Buffer, bufferOver } from '../buffer/buffer.ts';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { validateBoolean, validateBuffer, validateFunction, validateObject, validateString } from '../core/validate.ts';
+import { toBytes } from '../crypto/data.ts';
 import type { EventEmitter } from '../events/emitter.ts';
 import { callError } from '../io/errors.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { isIP } from '../net/address.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { encodeProtocols, type Protocols } from './alpn.ts';
 import { contextForClient, type SecureContext, type SecureContextOptions } from './context.ts';
@@ -32,6 +34,7 @@ export interface HandshakeOptions extends SecureContextOptions {
   requestCert?: boolean;
   rejectUnauthorized?: boolean;
   requestOCSP?: boolean;
+  servername?: string;
   session?: ArrayBufferView | string;
   ALPNProtocols?: Protocols;
   ALPNCallback?: AlpnCallback;
@@ -53,7 +56,9 @@ export function warnOnce(message: string): void {
 }
 
 function nativeContext(options: HandshakeOptions): TlsContext {
-  const { context } = options.secureContext || options.credentials || contextForClient(options);
+  const given = options.secureContext || options.credentials;
+  const { context } =
+    given || (options.isServer ? tls.createSecureContext(options) : { context: contextForClient(options) });
   if (!(context instanceof TlsContext)) throw ERR_TLS_INVALID_CONTEXT();
   return context;
 }
@@ -87,13 +92,22 @@ export class Handshake extends TlsSession {
     const protocols = encodeProtocols(options.ALPNProtocols);
     if (protocols?.length) this.setProtocols(protocols);
     if (this.isServer) this.#setUpServer();
-    else if (options.requestOCSP) this.askForStatus();
+    else this.#setUpClient();
     if (options.pskCallback) this.#setUpSharedKeys();
     this.#setUpDebugging();
   }
 
   get isOver(): boolean {
     return this.socket.ssl !== this;
+  }
+
+  #setUpClient(): void {
+    const { requestOCSP, servername, session } = this.options;
+    if (requestOCSP) this.askForStatus();
+    if (session) this.offerSession(toBytes(session, 'session', 'latin1'));
+    if (!servername) return;
+    validateString(servername, 'name');
+    if (!isIP(servername)) this.setServerName(servername);
   }
 
   #setUpServer(): void {

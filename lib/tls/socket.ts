@@ -3,7 +3,7 @@ import { load } from 'eddy:library';
 import { isOpen } from 'native:stream_writes';
 import { kKeylog, kSessions } from 'native:tls_session';
 import { TlsStream } from 'native:tls_stream';
-import { type Buffer, bufferOver } from '../buffer/buffer.ts';
+import { Buffer, bufferOver } from '../buffer/buffer.ts';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
 import {
@@ -46,8 +46,13 @@ function onNewListener(this: TLSSocket, event: string | symbol): void {
 }
 
 function startTls(socket: TLSSocket, transport: SocketHandle, received: Uint8Array = NO_BYTES): void {
+  if (socket.destroyed) return;
+  // A socket that connects again starts afresh.
+  if (socket.ssl === null || socket.ssl.stream !== null) {
+    Object.assign(socket, { authorized: false, secureConnecting: true, _secureEstablished: false });
+    socket.ssl = new Handshake(socket, socket._tlsOptions);
+  }
   const handshake = socket.ssl;
-  if (handshake === null) return;
   const stream = Object.assign(new TlsStream(handshake), { transport });
   handshake.stream = stream;
   setHandle(socket, stream);
@@ -61,7 +66,7 @@ function takeOver(socket: TLSSocket, parent: Socket): void {
   while (parent.readableLength > 0 && parent.readableEncoding === null) received.push(parent.read() as Uint8Array);
   const handle = parent._handle;
   if (handle === null || !isOpen(handle)) socket.destroy();
-  else startTls(socket, handle, received.length > 0 ? load('buffer/buffer').Buffer.concat(received) : undefined);
+  else startTls(socket, handle, received.length > 0 ? Buffer.concat(received) : undefined);
 }
 
 function wrap(socket: TLSSocket, inner: Duplex, isPaused: boolean): void {
@@ -128,7 +133,7 @@ class Shape extends Socket {
     self.on('error', self._tlsError);
     const handshake = new Handshake(self, options);
     if (!self.destroyed) self.ssl = handshake;
-    if (options.session && !options.isServer) self.setSession(options.session);
+
     if (!options.server) self.on('newListener', onNewListener);
     if (inner) wrap(self, inner, !!options.pauseOnCreate);
   }

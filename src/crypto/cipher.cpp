@@ -165,6 +165,16 @@ class Transformation {
   bool isForged_ = false;
 };
 
+// Making an ArrayBuffer costs more than encrypting a short message. So output that fits in the caller's `room`
+// is put there, and its size is returned.
+using Placed = std::variant<uint32_t, OwnedBytes>;
+
+Placed place(OwnedBytes out, MutableBytes room) {
+  if (out.size() > room.size()) return out;
+  std::ranges::copy(out.span(), room.begin());
+  return static_cast<uint32_t>(out.size());
+}
+
 class Cipher final : public NativeObject {
  public:
   EDDY_CLASS(Cipher, NativeObject);
@@ -183,18 +193,25 @@ class Cipher final : public NativeObject {
   Result<bool> addAssociatedData(Bytes data, std::optional<uint32_t> size) {
     return message_.addAssociatedData(data, size);
   }
-  std::optional<Output> tag() const { return message_.tag(); }
 
-  Result<OwnedBytes> update(Input data, Encoding encoding) {
-    OwnedBytes out;
-    EDDY_TRY(withBytes(realm(), data, encoding, [&](Bytes bytes) { return message_.update(bytes, out); }));
-    return out;
+  // Its size, or 0 if there is none yet.
+  uint32_t copyTag(MutableBytes room) const {
+    const std::optional<Output> tag = message_.tag();
+    if (!tag || tag->size() > room.size()) return 0;
+    std::ranges::copy(Bytes(*tag), room.begin());
+    return tag->size();
   }
 
-  Result<OwnedBytes> finish() {
+  Result<Placed> update(Input data, Encoding encoding, MutableBytes room) {
+    OwnedBytes out;
+    EDDY_TRY(withBytes(realm(), data, encoding, [&](Bytes bytes) { return message_.update(bytes, out); }));
+    return place(std::move(out), room);
+  }
+
+  Result<Placed> finish(MutableBytes room) {
     OwnedBytes out;
     EDDY_TRY(message_.finish(out));
-    return out;
+    return place(std::move(out), room);
   }
 
  private:
@@ -295,9 +312,9 @@ constexpr bind::Member kCipher[] = {
     bind::method<&Cipher::setPadding>("setPadding(on)"),
     bind::method<&Cipher::expectTag>("expectTag(tag)"),
     bind::method<&Cipher::addAssociatedData>("addAssociatedData(data, messageSize)"),
-    bind::method<&Cipher::update>("update(data, encoding)"),
-    bind::method<&Cipher::finish>("finish()"),
-    bind::method<&Cipher::tag>("tag()"),
+    bind::method<&Cipher::update>("update(data, encoding, room)"),
+    bind::method<&Cipher::finish>("finish(room)"),
+    bind::method<&Cipher::copyTag>("copyTag(room)"),
 };
 
 }  // namespace

@@ -42,6 +42,23 @@ std::string describe(unsigned long error) {
 
 bool hasNul(const std::string& name) { return name.contains('\0'); }
 
+Failure takeErrors(const char* fallback, const char* prefix) {
+  const unsigned long oldest = ERR_get_error();
+  if (oldest == 0) return operationFailed(fallback);
+  Error error{.message = describe(oldest)};
+  std::vector<std::string> later;
+  while (const unsigned long next = ERR_get_error()) later.insert(later.begin(), describe(next));
+  if (!later.empty()) error.properties.emplace_back("opensslErrorStack", std::move(later));
+  if (const char* library = ERR_lib_error_string(oldest)) error.properties.emplace_back("library", library);
+  if (const char* reason = ERR_reason_error_string(oldest)) {
+    std::string code = std::string("ERR_").append(prefix ? prefix : codePrefix(ERR_GET_LIB(oldest))).append(reason);
+    for (char& letter : code) letter = letter == ' ' ? '_' : static_cast<char>(std::toupper(letter));
+    error.properties.emplace_back("reason", reason);
+    error.properties.emplace_back("code", std::move(code));
+  }
+  return Failure(std::move(error));
+}
+
 }  // namespace
 
 const char* startOpenSsl() {
@@ -55,27 +72,12 @@ const char* startOpenSsl() {
   return version;
 }
 
-Failure opensslError(const char* fallback) {
-  const unsigned long oldest = ERR_get_error();
-  if (oldest == 0) return operationFailed(fallback);
-  Error error{.message = describe(oldest)};
-  std::vector<std::string> later;
-  while (const unsigned long next = ERR_get_error()) later.insert(later.begin(), describe(next));
-  if (!later.empty()) error.properties.emplace_back("opensslErrorStack", std::move(later));
-  if (const char* library = ERR_lib_error_string(oldest)) error.properties.emplace_back("library", library);
-  if (const char* reason = ERR_reason_error_string(oldest)) {
-    std::string code = std::string("ERR_").append(codePrefix(ERR_GET_LIB(oldest))).append(reason);
-    for (char& letter : code) letter = letter == ' ' ? '_' : static_cast<char>(std::toupper(letter));
-    error.properties.emplace_back("reason", reason);
-    error.properties.emplace_back("code", std::move(code));
-  }
-  return Failure(std::move(error));
-}
+Failure opensslError(const char* fallback) { return takeErrors(fallback, nullptr); }
 
-Failure opensslError(int library, int reason) {
+Failure opensslError(int library, int reason, const char* prefix) {
   ERR_clear_error();
   ERR_raise(library, reason);
-  return opensslError();
+  return takeErrors("Operation failed", prefix);
 }
 
 Failure cryptoError(std::string_view code, std::string message) {

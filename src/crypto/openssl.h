@@ -69,8 +69,8 @@ struct ErrorSweeper {
 
 // The oldest error in the thread's queue, which it empties. With none, an ERR_CRYPTO_OPERATION_FAILED.
 Failure opensslError(const char* fallback = "Operation failed");
-// Raises one of OpenSSL's errors on its behalf.
-Failure opensslError(int library, int reason);
+// Raises one of OpenSSL's errors on its behalf. `prefix` replaces the library's in the code.
+Failure opensslError(int library, int reason, const char* prefix = nullptr);
 // These drop what is in the queue.
 Failure cryptoError(std::string_view code, std::string message);
 Failure cryptoTypeError(std::string_view code, std::string message);

@@ -111,13 +111,14 @@ class MessageParser final : public AsyncObject, private StreamReader {
   void run(std::string_view packet) {
     if (packet.empty() || isClosed_) return;
     std::string_view input = packet;
-    std::optional<ByteStream::Batch> batch;
+    std::unique_ptr<ByteStream::Batch> batch;  // Not an optional, whose whole room GCC would clear.
     bool isFirst = true;
     for (Event event = parser_.next(input); event != Event::kNeedMore && !isClosed_; event = parser_.next(input)) {
       // The answers to pipelined requests leave in one write.
       const bool isPipelined =
           event == Event::kHead && (!std::exchange(isFirst, false) || (parser_.isEmptyMessage() && !input.empty()));
-      if (isPipelined && stream_ && !batch && kind_ == Parser::Kind::kRequests) batch.emplace(*stream_);
+      if (isPipelined && stream_ && !batch && kind_ == Parser::Kind::kRequests)
+        batch = std::make_unique<ByteStream::Batch>(*stream_);
       const CallbackScope scope{*this};
       if (!scope) return;
       while (deliver(event, packet, input) && !isClosed_) event = parser_.next(input);

@@ -23,7 +23,7 @@ Error protocolError() {
   const crypto::Bio text = crypto::memoryWriter();
   const unsigned long first = ERR_peek_error();
   ERR_print_errors(text.get());
-  Error error = crypto::opensslError(ERR_GET_LIB(first), ERR_GET_REASON(first)).error();
+  Error error = crypto::opensslError(ERR_GET_LIB(first), ERR_GET_REASON(first), "SSL_").error();
   error.message = crypto::contentsOf(text);
   return error;
 }
@@ -52,6 +52,7 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
     transport.setReader(this);
     transport.setWriter(this);
     backlog_ = asText(received);
+    markActive();
     schedule();
     return followDemand();
   }
