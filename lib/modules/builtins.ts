@@ -22,6 +22,9 @@ interface FileReader {
   readFileSync(path: string, encoding: 'utf8'): string;
 }
 
+/** The names of those that the program has loaded. */
+export const handedOut = new Set<string>();
+
 let fs: FileReader | undefined;
 let ownReadFile: FileReader['readFileSync'] | undefined;
 
@@ -35,6 +38,7 @@ export function isBuiltin(specifier: string): boolean {
 export function loadBuiltin(name: string): object {
   if (LACKING.includes(name)) throw ERR_NOT_IMPLEMENTED(`node:${name}`);
   const exports = (load as (id: string) => { default: object })(`node/${name}`).default;
+  handedOut.add(name);
   if (name === 'fs' && fs === undefined) {
     fs = exports as FileReader;
     ownReadFile = fs.readFileSync;

@@ -45,7 +45,7 @@ export function parseJson(source: string, filename: string): unknown {
   }
 }
 
-function compileBody(source: string, filename: string): Body {
+export function compileBody(source: string, filename: string): Body {
   const { wrap, wrapper } = Module;
   if (wrap !== wrapping.wrap || wrapper[0] !== WRAPPER[0] || wrapper[1] !== WRAPPER[1]) {
     return load('modules/evaluate').compileScript(wrap(source.replace(/^#!/, '//')), filename)() as Body;

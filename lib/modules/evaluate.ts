@@ -3,11 +3,12 @@ import { load } from 'eddy:library';
 import { optionValue } from 'native:engine';
 import { ModuleRecord } from 'native:module_record';
 import { absolute } from 'native:module_resolver';
-import { compileCommonJs, readText } from 'native:modules';
+import { readText } from 'native:modules';
 import { ScriptRecord } from 'native:script';
 import { defineLazy } from '../core/properties.ts';
 import { process } from '../process/process.ts';
 import { builtinModules, loadBuiltin } from './builtins.ts';
+import { compileBody } from './commonjs.ts';
 import { isTypeScript, scriptFormat, withoutBom, withoutTypes } from './format.ts';
 import { urlOf } from './locations.ts';
 import { detachedModule, Module } from './module.ts';
@@ -95,7 +96,7 @@ export function readStandardInput(use: (text: string) => void): void {
 export function checkCode(code: string, name: string, given = optionValue('--input-type')): void {
   const source = isTypeScript(given) ? load('modules/typescript').stripFile(code, name) : withoutBom(code);
   const format = isTypeScript(given) ? withoutTypes(given) : given;
-  if (compileOrDetect(source, format, () => compileCommonJs(source, name)) !== undefined) return;
+  if (compileOrDetect(source, format, () => compileBody(source, name)) !== undefined) return;
   new ModuleRecord().compile(source, name.startsWith('/') ? urlOf(name) : name);
 }
 

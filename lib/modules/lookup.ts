@@ -11,6 +11,8 @@ import { settings } from './settings.ts';
 
 let globalFolders: string[] = [];
 
+const toArray = (names: Iterable<string>): string[] => (Array.isArray(names) ? names : [...names]);
+
 export function isRelative(specifier: string): boolean {
   if (specifier[0] !== '.') return false;
   const next = specifier[specifier[1] === '.' ? 2 : 1];
@@ -53,7 +55,7 @@ export function _findPath(
   const known = isUsual && Module._pathCache[key];
   if (known) return known;
   const keepsLinks = isMain ? settings.keepsMainLinks : settings.keepsLinks;
-  const found = findRequired(specifier, searched, Object.keys(Module._extensions), keepsLinks, [...conditions]);
+  const found = findRequired(specifier, searched, Object.keys(Module._extensions), keepsLinks, toArray(conditions));
   if (found === undefined) return false;
   if (isUsual) Module._pathCache[key] = found;
   return found;
@@ -82,7 +84,7 @@ export function _resolveFilename(
   if (parent && specifier[0] !== '.' && specifier[0] !== '/') {
     const importer =
       parent.filename || (parent.id === '<repl>' || parent.id === 'internal/preload' ? parent.id[0] : '');
-    const own = importer && findInOwnPackage(specifier, importer, settings.keepsLinks, [...conditions]);
+    const own = importer && findInOwnPackage(specifier, importer, settings.keepsLinks, toArray(conditions));
     if (own) return own;
   }
   const found = Module._findPath(specifier, folders, isMain, conditions);

@@ -1,7 +1,7 @@
 // Starts the program: preloads, then a mode or a script.
 import { load } from 'eddy:library';
 import { hasOption, optionValue, optionValues } from 'native:engine';
-import { absolute } from 'native:module_resolver';
+import { absolute, packageType } from 'native:module_resolver';
 import { process } from '../process/process.ts';
 import { startCompileCache } from './compile-cache.ts';
 import { scriptFormat } from './format.ts';
@@ -39,10 +39,14 @@ export function withPreloads(start: () => unknown): void {
   else start();
 }
 
+function isModule(path: string): boolean {
+  return path.endsWith('.wasm') || (scriptFormat(path) ?? packageType(path))?.startsWith('module') === true;
+}
+
 /** `Module.runMain`. */
 export function executeMain(path = process.argv[1]): void {
   const found = Module._findPath(absolute(path), null, true);
-  if (hasImports() || (found && (found.endsWith('.wasm') || scriptFormat(found)?.startsWith('module')))) {
+  if (hasImports() || (found && isModule(found))) {
     load('modules/esm/entry').importMainFile(found || absolute(path));
   } else {
     tracedLoad(path, null, true);

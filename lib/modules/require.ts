@@ -41,8 +41,7 @@ function reuse(module: Module, parent: Module | null | undefined): unknown {
   if (stateOf(module).format === 'module') {
     throw load('modules/errors').ERR_REQUIRE_CYCLE_MODULE(
       `require() ES Module ${module.id}`,
-      parent?.filename ?? undefined,
-    );
+      stateOf(module).parent?.filename ?? undefined);
   }
   const { exports } = module;
   if (hasPrototype(exports, Object.prototype) && !exports.__esModule) Reflect.setPrototypeOf(exports, cycleWatcher);
@@ -149,11 +148,13 @@ export const requireMethods = {
 };
 
 export function makeRequire(module: Module): (specifier: string) => unknown {
+  const { loader } = stateOf(module);
   function require(specifier: string): unknown {
-    return module.require(specifier);
+    return loader === undefined ? module.require(specifier) : loader.require(specifier);
   }
   function resolve(specifier: string, options?: ResolveOptions): string {
     validateString(specifier, 'request');
+    if (loader !== undefined) return loader.resolve(specifier);
     if (!interception.hasSyncHooks) return Module._resolveFilename(specifier, module, false, options);
     return load('modules/hooks/required').resolveWithHooks(specifier, module, false, options).filename;
   }

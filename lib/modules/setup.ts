@@ -7,7 +7,7 @@ import { onStart } from '../core/startup.ts';
 import { validateString } from '../core/validate.ts';
 import { process } from '../process/process.ts';
 import { emitWarning } from '../process/warnings.ts';
-import { builtinName, loadBuiltin } from './builtins.ts';
+import { builtinName, handedOut, loadBuiltin } from './builtins.ts';
 import { _compile, extensions, wrapping } from './commonjs.ts';
 import { _findPath, _initPaths, _nodeModulePaths, _resolveFilename, _resolveLookupPaths } from './lookup.ts';
 import { executeMain } from './main.ts';
@@ -52,6 +52,11 @@ Object.defineProperty(process, 'sourceMapsEnabled', {
   enumerable: true,
   configurable: true,
 });
+Object.defineProperty(process, 'moduleLoadList', {
+  get: () => [...handedOut].map((name) => `NativeModule ${name}`),
+  enumerable: true,
+  configurable: true,
+});
 defineLazy(process, { allowedNodeEnvironmentFlags: () => load('cli/allowed-flags').allowedFlags });
 
 resolverHooks.onDeprecatedResolution = (message, code) => emitWarning(message, 'DeprecationWarning', code);
@@ -60,12 +65,19 @@ importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, i
     ? load('vm/importers').importFor((importer ?? sandbox) as WeakKey, specifier, attributes, wantsSource)
     : load('modules/esm/loader').importFrom(referrer, specifier, attributes, wantsSource);
 
+// The engine adds WebAssembly to each new context, so it is not in the snapshot.
+const wasmStreaming = {
+  compileStreaming: (source: unknown, ...options: unknown[]) => load('modules/wasm-streaming').compile(source, options),
+  instantiateStreaming: (source: unknown, ...rest: unknown[]) => load('modules/wasm-streaming').instantiate(source, rest),
+};
+
 onStart(() => {
   readSettings(process.env);
   _initPaths();
   if (!settings.requiresModules) process.features.require_module = false;
   if (!settings.stripsTypes) Object.assign(process.features, { typescript: false });
   answerImports();
+  Object.assign(Reflect.get(globalThis, 'WebAssembly') ?? {}, wasmStreaming);
   if (hasOption('--report-files')) load('cli/watched').reportFiles();
   if (hasOption('--disable-proto')) load('cli/disable-proto').disableProto();
   if (hasOption('--enable-source-maps')) load('source-map/registry').setSourceMapsEnabled(true);

@@ -11,7 +11,7 @@ import {
 } from '../modules/compile-cache.ts';
 import { pathOf } from '../modules/locations.ts';
 import { _preloadModules } from '../modules/main.ts';
-import { detachedModule, Module } from '../modules/module.ts';
+import { detachedModule, Module, stateOf } from '../modules/module.ts';
 import { makeRequire } from '../modules/require.ts';
 
 function createRequire(location: string | { href: string }): (specifier: string) => unknown {
@@ -25,7 +25,9 @@ function createRequire(location: string | { href: string }): (specifier: string)
       'must be a file URL object, file URL string, or absolute path string',
     );
   }
-  return makeRequire(detachedModule(path.endsWith('/') ? `${path}noop.js` : path));
+  const module = detachedModule(path.endsWith('/') ? `${path}noop.js` : path);
+  if (path !== location && !path.endsWith('/')) stateOf(module).url = String(location);
+  return makeRequire(module);
 }
 
 function _stat(path: string): number {

@@ -17,7 +17,7 @@ function noteEmitSite(error: Error): void {
 }
 
 function describeError(error: unknown): string {
-  if (typeof error === 'string') return error;
+  if (Object(error) !== error) return String(error);
   try {
     return inspect(error, { customInspect: false, depth: 5 });
   } catch {

@@ -119,8 +119,18 @@ class ModuleRecord final : public NativeObject {
     const auto context = vm::contextOf(realm(), sandbox);
     EDDY_TRY(context);
     if (!isLinked() || status() == v8::Module::kEvaluating) return wrongStatus();
-    return vm::runWithin(realm(), *context, limits.value_or(vm::Limits{}),
-                         [&] { return module()->Evaluate(*context); });
+    const auto run = [&] { return module()->Evaluate(*context); };
+    const Result<Value> promise = vm::runWithin(realm(), *context, limits.value_or(vm::Limits{}), run);
+    v8::MicrotaskQueue* queue = (*context)->GetMicrotaskQueue();
+    if (!promise || queue == realm().context()->GetMicrotaskQueue()) return promise;
+    // Awaiting a promise of that context from outside would wait on a queue that nothing is going to run.
+    v8::Local<v8::Promise::Resolver> outer;
+    if (!v8::Promise::Resolver::New(realm().context()).ToLocal(&outer) ||
+        outer->Resolve(realm().context(), *promise).IsNothing()) {
+      return alreadyThrown();
+    }
+    queue->PerformCheckpoint(isolate());
+    return outer->GetPromise();
   }
 
   Result<void> setExport(String name, Value value) {

@@ -74,6 +74,9 @@ export class CommonJsUnit extends Unit {
     if (Module._cache[this.filename] !== undefined) return;
     const reserved = detachedModule(this.filename);
     Module._cache[this.filename] = reserved;
+    if (!isOwnSource && interception.asyncHooks !== undefined) {
+      stateOf(reserved).loader = load('modules/esm/required').hookedLoader(reserved, url);
+    }
     Object.assign(stateOf(reserved), {
       isReserved: true,
       url,

@@ -1,7 +1,7 @@
 // Advice for those who mix up the two kinds of module.
 import { load } from 'eddy:library';
 import { manifestPath, packageType } from 'native:module_resolver';
-import { readText } from 'native:modules';
+import { compileCommonJs, readText } from 'native:modules';
 import { originOf } from 'native:uncaught';
 import { basename, dirname, relative } from '../../path/posix.ts';
 import { emitWarning } from '../../process/warnings.ts';
@@ -16,13 +16,8 @@ const MISSING_VARIABLE = /^(require|module|exports|__filename|__dirname) is not 
 
 const typelessManifests = new Set<string>();
 
-function reword<E extends Error>(error: E, message: string): E {
-  const before = error.message;
-  error.message = message;
-  // V8 writes the stack when it is first read, and forgets where the error was made once it is set.
-  if (!error.stack?.includes(message)) error.stack = error.stack?.replace(before, () => message);
-  return error;
-}
+/** V8 writes the stack when it is first read, and so with the new message. */
+const reword = <E extends Error>(error: E, message: string): E => Object.assign(error, { message });
 
 function graphOf(root: Unit): Set<Unit> {
   const units = new Set([root]);
@@ -50,12 +45,26 @@ export function warnOfMissingType(filename: string): void {
   );
 }
 
-export function cannotRequire(filename: string, parent: string | undefined): Error {
+export function cannotRequire(filename: string, parent: string | undefined, source: string): Error {
   const name = parent && basename(filename) === basename(parent) ? filename : basename(filename);
-  const advice = filename.endsWith('.mjs')
-    ? `Instead change the require of ${filename} to`
-    : `Instead change the require of ${name} in ${parent} to`;
-  return ERR_REQUIRE_ESM(filename, parent, `${advice} a dynamic import() which is available in all CommonJS modules.`);
+  const available = 'dynamic import() which is available in all CommonJS modules';
+  if (filename.endsWith('.mjs')) return ERR_REQUIRE_ESM(filename, parent, `Instead change the require of ${filename} to a ${available}.`);
+  if (hasModuleSyntax(source, filename)) {
+    return ERR_REQUIRE_ESM(filename, parent, `Instead change the require of ${name} in ${parent} to a ${available}.`);
+  }
+  const advice =
+    `Instead either rename ${name} to end in .cjs, change the requiring code to use ${available}, or change ` +
+    `"type": "module" to "type": "commonjs" in ${manifestPath(filename)} to treat all .js files as CommonJS ` +
+    '(using .mjs for all ES modules instead).\n';
+  return ERR_REQUIRE_ESM(filename, parent, advice);
+}
+
+function hasModuleSyntax(source: string, filename: string): boolean {
+  try {
+    return !compileCommonJs(source, filename);
+  } catch (error) {
+    return load('modules/detect').isModuleAfterAll(error, source);
+  }
 }
 
 /** How to import what `require` would have found. */

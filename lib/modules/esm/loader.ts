@@ -15,8 +15,10 @@ import { Unit, ValueUnit } from './unit.ts';
 export const units = new Map<string, Later<Unit>>();
 /** A module that did not compile fails with the same error each time. */
 const failures = new Map<string, unknown>();
-/** By the importer's folder and the specifier, while there are no hooks. */
+/** By the importer and the specifier, while there are no hooks. */
 const resolutions = new Map<string, Resolved>();
+/** While a graph is gathered, the modules of a folder share what they find. */
+let sharedResolutions: typeof resolutions | undefined;
 const tracer = tracerOf('module.import');
 
 const isHooked = (): boolean => interception.hasSyncHooks || interception.asyncHooks !== undefined;
@@ -35,13 +37,13 @@ function resolve(
     const context = { conditions: [...settings.importConditions], importAttributes: attributes, parentURL };
     return load('modules/hooks/imported').resolveWithHooks(specifier, context, mustBlock);
   }
-  if (parentURL === undefined || !isFileUrl(parentURL) || parentURL.includes('?'))
-    return defaultResolve(specifier, { parentURL });
-  const key = `${parentURL.slice(0, parentURL.lastIndexOf('/'))} ${specifier}`;
-  let resolved = resolutions.get(key);
+  if (parentURL === undefined) return defaultResolve(specifier, { parentURL });
+  const shared = isFileUrl(parentURL) && !/[?#]/.test(parentURL) ? sharedResolutions : undefined;
+  const key = `${shared ? parentURL.slice(0, parentURL.lastIndexOf('/')) : parentURL} ${specifier}`;
+  let resolved = (shared ?? resolutions).get(key);
   if (resolved === undefined) {
     resolved = defaultResolve(specifier, { parentURL });
-    resolutions.set(key, resolved);
+    (shared ?? resolutions).set(key, resolved);
   }
   return resolved;
 }
@@ -135,6 +137,15 @@ function refuseCycle(importer: Unit, index: number, dependency: Unit): void {
 
 /** Finds all that `root` depends on. Returns the steps that must finish before it can go further. */
 export function gather(root: Unit, mustBlock: boolean): Promise<unknown>[] {
+  sharedResolutions = new Map();
+  try {
+    return walk(root, mustBlock);
+  } finally {
+    sharedResolutions = undefined;
+  }
+}
+
+function walk(root: Unit, mustBlock: boolean): Promise<unknown>[] {
   const waits: Promise<unknown>[] = [];
   const reached = new Set([root]);
   for (const unit of reached) {

@@ -4,10 +4,11 @@ import { hasOption, optionValue } from 'native:engine';
 import { kErrored, kEvaluating } from 'native:module_record';
 import { process } from '../../process/process.ts';
 import { emitWarning } from '../../process/warnings.ts';
+import { isBuiltin } from '../builtins.ts';
 import { isInPackage, nameOf, urlOfName } from '../locations.ts';
-import { type Module, requireStack, stateOf } from '../module.ts';
+import { Module, requireStack, stateOf } from '../module.ts';
 import { settings } from '../settings.ts';
-import { gather, keepUnit, link } from './loader.ts';
+import { findUnit, gather, keepUnit, link, resolveNow } from './loader.ts';
 import { Unit } from './unit.ts';
 
 const FLAGGED_COPY = "export * from 'original'; export { default } from 'original'; export const __esModule = true;";
@@ -69,14 +70,37 @@ export function requireModule(module: Module, source: string, filename: string, 
   const find = (): Unit => keepUnit(url, () => Unit.parse(url, source));
   if (module === process.mainModule && module.id === '.') {
     process.mainModule = undefined;
-    delete (module.constructor as typeof Module)._cache[filename];
+    delete Module._cache[filename];
     if (wasDetected) load('modules/esm/hints').warnOfMissingType(filename);
     load('modules/esm/entry').runAsMain(find);
     return;
   }
   if (!settings.requiresModules)
-    throw load('modules/esm/hints').cannotRequire(filename, state.parent?.filename ?? undefined);
+    throw load('modules/esm/hints').cannotRequire(filename, state.parent?.filename ?? undefined, source);
   state.format = 'module';
   trace(filename, state.parent);
   module.exports = exportsOf(find(), state.parent);
+}
+
+/** The `require` of CommonJS whose source came from a hook of `module.register` goes through those hooks too. */
+export function hookedLoader(module: Module, url: string): NonNullable<ReturnType<typeof stateOf>['loader']> {
+  const locate = (specifier: string): string => {
+    try {
+      return isBuiltin(specifier) ? specifier : urlOfName(Module._resolveFilename(specifier, module));
+    } catch {
+      return specifier; // A hook may know it.
+    }
+  };
+  return {
+    resolve: (specifier) => nameOf(resolveNow(locate(specifier), url)),
+    require(specifier) {
+      const target = locate(specifier);
+      if (target.endsWith('.node')) return Module._load(specifier, module);
+      const attributes = Object.assign(Object.create(null), target.endsWith('.json') && { type: 'json' });
+      const unit = findUnit(target, url, attributes, true) as Unit;
+      if (unit.format === 'module' || unit.format === 'wasm') return exportsOf(unit, module);
+      const running = unit.status() === kEvaluating && Module._cache[nameOf(unit.url)];
+      return running ? running.exports : runNow(unit, module).default;
+    },
+  };
 }

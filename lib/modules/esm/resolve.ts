@@ -48,6 +48,7 @@ function resolveFrom(specifier: string, base: string, conditions: string[], isMa
     return path[0] === '/' ? settle(path, suffix, importer, isMain) : { url: `node:${path}`, format: 'builtin' };
   }
   const url = load('url/url').URL.parse(specifier, isPath ? base : undefined);
+  if (url === null && !base.startsWith('data:') && !isPath) throw load('url/errors').ERR_INVALID_URL(specifier, base);
   if (url === null) throw load('modules/errors').ERR_UNSUPPORTED_RESOLVE_REQUEST(specifier, base);
   if (url.protocol !== 'file:') return { url: url.href };
   if (/%2f|%5c/i.test(url.pathname)) {

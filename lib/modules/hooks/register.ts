@@ -1,6 +1,7 @@
 // `module.register`. Its hooks run on a thread of their own, so that `require` and
 // `import.meta.resolve` can wait for them.
 import { hasOption, optionValues } from 'native:engine';
+import { defineError } from '../../core/errors.ts';
 import { process } from '../../process/process.ts';
 import { emitWarning, warnDeprecated } from '../../process/warnings.ts';
 import { isURL } from '../../url/url.ts';
@@ -25,7 +26,7 @@ export type Reply =
   | { kind: 'exit'; code: number }
   | { kind: 'crash'; failure: Failure };
 
-const UNSETTLED_EXIT_CODE = 13;
+const ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED = defineError('ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED', Error, 'Async loader request never settled');
 
 class HooksThread implements AsyncHooks {
   readonly #port: MessageChannel['port1'];
@@ -73,7 +74,7 @@ class HooksThread implements AsyncHooks {
       else if (!('id' in reply) || reply.id !== id) this.#settle(reply);
       else if (reply.kind === 'value') return reply.value;
       else if (reply.kind === 'failure') throw unpackFailure(reply.failure);
-      else process.exit(UNSETTLED_EXIT_CODE);
+      else throw ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED();
     }
   }
 

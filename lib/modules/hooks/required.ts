@@ -5,7 +5,7 @@ import { readSource } from '../commonjs.ts';
 import { textOf } from '../esm/load.ts';
 import type { LoadContext, Loaded, Resolved } from '../esm/types.ts';
 import { nameOf, urlOfName } from '../locations.ts';
-import { Module, type ResolveOptions } from '../module.ts';
+import { Module, type ResolveOptions, stateOf } from '../module.ts';
 import { requireBuiltin, requireFile } from '../require.ts';
 import { settings } from '../settings.ts';
 import { runSyncChain } from './chain.ts';
@@ -17,11 +17,11 @@ export function resolveWithHooks(
   isMain: boolean,
   options?: ResolveOptions,
 ): { filename: string; url: string; format: string | undefined } {
-  const parentURL = parent?.filename ? urlOfName(parent.filename) : undefined;
+  const parentURL = parent?.filename ? (stateOf(parent).url ?? urlOfName(parent.filename)) : undefined;
   const context = { parentURL, importAttributes: undefined, conditions: [...settings.requireConditions] };
   let own: { filename: string; url: string } | undefined;
   const { url, format } = runSyncChain('resolve', syncHooks.resolve, specifier, context, (given): Resolved => {
-    const { conditions } = context;
+    const { conditions = settings.requireConditions } = context;
     if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('context.conditions', conditions, 'expected an array');
     const filename = Module._resolveFilename(given, parent, isMain, { ...options, conditions });
     const builtin = builtinName(filename);

@@ -5,6 +5,7 @@ import { setCrashReporter } from '../../process/uncaught.ts';
 import { emitWarning } from '../../process/warnings.ts';
 import { packFailure } from '../../worker/failure.ts';
 import type { MessagePort } from '../../worker/port.ts';
+import { thisThread } from '../../worker/this-thread.ts';
 import { startCompileCache } from '../compile-cache.ts';
 import { defaultLoad } from '../esm/load.ts';
 import { importFrom } from '../esm/loader.ts';
@@ -19,6 +20,8 @@ import type { Question, Reply } from './register.ts';
 const chains = { resolve: [] as { url: string; hook: Hook }[], load: [] as { url: string; hook: Hook }[] };
 /** Hooks take their places in the order of the calls to `register`. */
 let registering: Promise<unknown> = Promise.resolve();
+
+let hasWarnedOfPreload = false;
 
 /** Without a source, CommonJS is left to `require`. */
 function lastLoad(url: string, context: LoadContext): Loaded {
@@ -36,7 +39,8 @@ async function addHooks(specifier: string, parentURL: string, data: unknown): Pr
   for (const step of ['resolve', 'load'] as const) {
     if (exported[step]) chains[step].push({ url, hook: exported[step] });
   }
-  if (exported.globalPreload && !exported.initialize) {
+  if (exported.globalPreload && !exported.initialize && !hasWarnedOfPreload) {
+    hasWarnedOfPreload = true;
     emitWarning('`globalPreload` has been removed; use `initialize` instead.', 'UnsupportedWarning');
   }
   await (exported.initialize as ((data: unknown) => unknown) | undefined)?.(data);
@@ -97,6 +101,7 @@ export function run({ port, bell }: { port: MessagePort; bell: Int32Array }): vo
     reply({ kind: 'exit', code });
     reallyExit(code);
   };
+  Object.assign(thisThread.briefing ?? {}, { workerData: null }); // Hooks must not reach the port.
   interception.asyncHooks = hooks;
   startCompileCache('[hooks]');
   _preloadModules(optionValues('--require'));
