@@ -1,3 +1,4 @@
+import { optionValue } from 'native:engine';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { validateObject } from '../core/validate.ts';
 import { process } from '../process/process.ts';
@@ -16,9 +17,11 @@ const RUNS_TEXT = /^(?:-e|-p|-pe|--eval|--print)$/;
 
 /** Our own flags, but for a program given as text: the child would run it, and fork again. */
 function inheritedFlags(): string[] {
+  const code = optionValue('--eval');
   const isText = (flag: string, i: number, flags: string[]): boolean =>
-    RUNS_TEXT.test(flag) || /^--(?:eval|print)=/.test(flag) || RUNS_TEXT.test(flags[i - 1] ?? '');
-  return process.execArgv.filter((flag, i, flags) => !isText(flag, i, flags));
+    flag === code ? RUNS_TEXT.test(flags[i - 1] ?? '') : RUNS_TEXT.test(flag) || /^--(?:eval|print)=/.test(flag);
+  const isOwn = code !== undefined && process.execArgv.some((flag) => flag.endsWith(code));
+  return isOwn ? process.execArgv.filter((flag, i, flags) => !isText(flag, i, flags)) : process.execArgv;
 }
 
 export function fork(modulePath: unknown, second?: readonly string[] | ForkOptions, third?: ForkOptions): ChildProcess {

@@ -41,7 +41,8 @@ function reuse(module: Module, parent: Module | null | undefined): unknown {
   if (stateOf(module).format === 'module') {
     throw load('modules/errors').ERR_REQUIRE_CYCLE_MODULE(
       `require() ES Module ${module.id}`,
-      stateOf(module).parent?.filename ?? undefined);
+      stateOf(module).parent?.filename ?? undefined,
+    );
   }
   const { exports } = module;
   if (hasPrototype(exports, Object.prototype) && !exports.__esModule) Reflect.setPrototypeOf(exports, cycleWatcher);

@@ -68,7 +68,8 @@ importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, i
 // The engine adds WebAssembly to each new context, so it is not in the snapshot.
 const wasmStreaming = {
   compileStreaming: (source: unknown, ...options: unknown[]) => load('modules/wasm-streaming').compile(source, options),
-  instantiateStreaming: (source: unknown, ...rest: unknown[]) => load('modules/wasm-streaming').instantiate(source, rest),
+  instantiateStreaming: (source: unknown, ...rest: unknown[]) =>
+    load('modules/wasm-streaming').instantiate(source, rest),
 };
 
 onStart(() => {

@@ -4,11 +4,16 @@ import { Response } from '../fetch/response.ts';
 
 declare const WebAssembly: Record<'compile' | 'instantiate', (bytes: unknown, ...rest: unknown[]) => Promise<object>>;
 
-const ERR_WEBASSEMBLY_RESPONSE = defineError('ERR_WEBASSEMBLY_RESPONSE', TypeError, (fault: string) => `WebAssembly response ${fault}`);
+const ERR_WEBASSEMBLY_RESPONSE = defineError(
+  'ERR_WEBASSEMBLY_RESPONSE',
+  TypeError,
+  (fault: string) => `WebAssembly response ${fault}`,
+);
 
 async function bytesOf(source: unknown): Promise<unknown> {
   const response = await source;
-  if (!(response instanceof Response)) throw ERR_INVALID_ARG_TYPE('source', ['Response', 'Promise resolving to Response'], response);
+  if (!(response instanceof Response))
+    throw ERR_INVALID_ARG_TYPE('source', ['Response', 'Promise resolving to Response'], response);
   const type = response.headers.get('content-type');
   if (type !== 'application/wasm') throw ERR_WEBASSEMBLY_RESPONSE(`has unsupported MIME type '${type}'`);
   if (!response.ok) throw ERR_WEBASSEMBLY_RESPONSE(`has status code ${response.status}`);

@@ -13,7 +13,8 @@ export default defineLazy(
     isMainThread: isMainThread(),
     threadId: threadId(),
     threadName: briefing?.name ?? '',
-    parentPort: briefing ? load('worker/port').portOver(briefing.parentPort) : null,
+    parentPort:
+      briefing && briefing.entry.kind !== 'internal' ? load('worker/port').portOver(briefing.parentPort) : null,
     workerData: briefing ? briefing.workerData : null,
     resourceLimits: briefing?.resourceLimits ?? {},
     SHARE_ENV,

@@ -48,7 +48,8 @@ export function warnOfMissingType(filename: string): void {
 export function cannotRequire(filename: string, parent: string | undefined, source: string): Error {
   const name = parent && basename(filename) === basename(parent) ? filename : basename(filename);
   const available = 'dynamic import() which is available in all CommonJS modules';
-  if (filename.endsWith('.mjs')) return ERR_REQUIRE_ESM(filename, parent, `Instead change the require of ${filename} to a ${available}.`);
+  if (filename.endsWith('.mjs'))
+    return ERR_REQUIRE_ESM(filename, parent, `Instead change the require of ${filename} to a ${available}.`);
   if (hasModuleSyntax(source, filename)) {
     return ERR_REQUIRE_ESM(filename, parent, `Instead change the require of ${name} in ${parent} to a ${available}.`);
   }

@@ -8,7 +8,7 @@ import { isFileUrl, pathOf } from '../locations.ts';
 import { fileFormat } from './resolve.ts';
 import type { Attributes, LoadContext, Loaded, Source } from './types.ts';
 
-const DATA_URL = /^data:([^;,]*)[^,]*?(;base64)?,([^?#]*)/;
+const DATA_URL = /^data:([^;,]*)[^,]*?(;base64)?,([^#]*)/;
 
 function toBuffer(source: Source) {
   const { Buffer } = load('buffer/buffer');

@@ -13,8 +13,6 @@ import { Unit, ValueUnit } from './unit.ts';
 
 /** By URL, and by the `type` attribute if there is one. */
 export const units = new Map<string, Later<Unit>>();
-/** A module that did not compile fails with the same error each time. */
-const failures = new Map<string, unknown>();
 /** By the importer and the specifier, while there are no hooks. */
 const resolutions = new Map<string, Resolved>();
 /** While a graph is gathered, the modules of a folder share what they find. */
@@ -88,19 +86,11 @@ function makeUnit(url: string, { format, source }: Loaded, isOwnSource: boolean)
   return format === 'json' ? jsonUnit(url, text) : new CommonJsUnit(url, 'commonjs', text, isOwnSource);
 }
 
-/** Keeps what `make` returns, or how it failed. */
 export function keepUnit(key: string, make: () => Unit): Unit {
   const known = units.get(key);
-  if (known instanceof Unit) return known;
-  if (failures.has(key)) throw failures.get(key);
-  try {
-    const unit = make();
-    units.set(key, unit);
-    return unit;
-  } catch (error) {
-    failures.set(key, error);
-    throw error;
-  }
+  const unit = known instanceof Unit ? known : make();
+  units.set(key, unit);
+  return unit;
 }
 
 export function findUnit(

@@ -26,7 +26,11 @@ export type Reply =
   | { kind: 'exit'; code: number }
   | { kind: 'crash'; failure: Failure };
 
-const ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED = defineError('ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED', Error, 'Async loader request never settled');
+const ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED = defineError(
+  'ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED',
+  Error,
+  'Async loader request never settled',
+);
 
 class HooksThread implements AsyncHooks {
   readonly #port: MessageChannel['port1'];
