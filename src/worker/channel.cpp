@@ -20,23 +20,26 @@ Directory& directory() {
 
 // A message may hold the end of another channel, so none is ever freed under a lock.
 void Inbox::push(Message message) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (abandoned_) return;
   messages_.push_back(std::move(message));
   hasMessages_.store(true, std::memory_order_relaxed);
   lastSender_ = std::this_thread::get_id();
-  ringOnce();
+  ringOnce(lock);
 }
 
 void Inbox::hangUp() {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   hungUp_ = true;
   rung_ = false;  // A port that is not listening still wants to hear of this.
-  ringOnce();
+  ringOnce(lock);
 }
 
-void Inbox::ringOnce() {
-  if (bell_ && !std::exchange(rung_, true)) bell_();
+void Inbox::ringOnce(std::unique_lock<BriefMutex>& lock) {
+  if (!bell_ || std::exchange(rung_, true)) return;
+  const std::function<void()> bell = bell_;
+  lock.unlock();
+  bell();
 }
 
 std::pair<std::unique_ptr<ChannelEnd>, std::unique_ptr<ChannelEnd>> ChannelEnd::pair() {
@@ -90,10 +93,10 @@ void ChannelEnd::send(Message message) {
 }
 
 void ChannelEnd::setBell(std::function<void()> bell) {
-  const std::scoped_lock lock(inbox_->mutex_);
+  std::unique_lock lock(inbox_->mutex_);
   inbox_->bell_ = std::move(bell);
   inbox_->rung_ = false;
-  if (inbox_->hungUp_ || !inbox_->messages_.empty() || position_ < batch_.size()) inbox_->ringOnce();
+  if (inbox_->hungUp_ || !inbox_->messages_.empty() || position_ < batch_.size()) inbox_->ringOnce(lock);
 }
 
 // Sleeping and being woken costs both threads far more than a message does. So a receiver that has just been

@@ -1,6 +1,8 @@
 // The queues between ports. Everything here may be used from any thread.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
 #include <functional>
@@ -15,6 +17,16 @@
 
 namespace eddy {
 
+// For a lock that is held for a few instructions: a thread that finds it taken spins a little before it sleeps.
+class BriefMutex {
+ public:
+  void lock() { pthread_mutex_lock(&mutex_); }
+  void unlock() { pthread_mutex_unlock(&mutex_); }
+
+ private:
+  pthread_mutex_t mutex_ = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+};
+
 // The messages that wait for one port.
 class Inbox {
  public:
@@ -26,9 +38,10 @@ class Inbox {
  private:
   friend class ChannelEnd;
 
-  void ringOnce();
+  // Unlocks first, as the thread that it wakes will want the lock.
+  void ringOnce(std::unique_lock<BriefMutex>& lock);
 
-  std::mutex mutex_;
+  BriefMutex mutex_;
   std::vector<Message> messages_;
   std::function<void()> bell_;
   std::atomic<bool> hasMessages_ = false;  // To be read without the lock.

@@ -25,6 +25,12 @@ constexpr size_t kStackReserve = 512 << 10;
 constexpr size_t kSpares = 2;
 constexpr std::chrono::milliseconds kSpareLifetime{500};
 
+// Finding them reads several files.
+const v8::ResourceConstraints& defaultLimits() {
+  static const v8::ResourceConstraints limits = Realm::defaultLimits();
+  return limits;
+}
+
 size_t bytesOf(double megabytes) { return static_cast<size_t>(megabytes * kMegabyte); }
 
 struct Host {
@@ -49,7 +55,7 @@ Spares& spares() {
 }
 
 v8::ResourceConstraints constraintsOf(const ResourceLimits& limits) {
-  v8::ResourceConstraints constraints = Realm::defaultLimits();
+  v8::ResourceConstraints constraints = defaultLimits();
   // To V8, zero asks for the default.
   constraints.set_max_young_generation_size_in_bytes(std::max(bytesOf(limits.maxYoungGenerationSizeMb), size_t{1}));
   constraints.set_max_old_generation_size_in_bytes(
@@ -110,7 +116,7 @@ void addSpare(const Image& image, const ResourceLimits& limits) {
 }  // namespace
 
 ResourceLimits ResourceLimits::withDefaults() const {
-  const v8::ResourceConstraints defaults = Realm::defaultLimits();
+  const v8::ResourceConstraints& defaults = defaultLimits();
   const auto choose = [](double given, size_t fallback) {
     return given >= 0 ? std::min(given, kLargestLimitMb) : static_cast<double>(fallback) / kMegabyte;
   };

@@ -39,9 +39,11 @@ class Switchboard final : public RealmState {
  private:
   struct Calls {
     void ring(uint64_t id) {
-      const std::scoped_lock lock(mutex);
+      std::unique_lock lock(mutex);
       ids.push_back(id);
-      if (ids.size() == 1) mailbox->post([board = board] { board->serve(); });
+      const bool isFirst = ids.size() == 1;
+      lock.unlock();
+      if (isFirst) mailbox->post([board = board] { board->serve(); });
     }
 
     Switchboard* board;
