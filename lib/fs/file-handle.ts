@@ -10,7 +10,10 @@ import { type Done, fail, type Operation, promised } from './forms.ts';
 import { Guard } from './ownership.ts';
 import type { AnyStats } from './stats.ts';
 
-const closedError = (syscall: string): Error => Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+function closedError(syscall: string, wasSent: boolean): Error {
+  const message = wasSent ? 'The FileHandle has been transferred' : 'file closed';
+  return Object.assign(new Error(message), { code: 'EBADF', syscall });
+}
 
 /** The results of reads and writes have no prototype. */
 const bare = <T extends object>(result: T): T => Object.setPrototypeOf(result, null);
@@ -45,7 +48,7 @@ export class FileHandle extends EventEmitter {
   /** Runs an operation on the descriptor, which stays open until that is done. */
   #use<T, A extends unknown[]>(syscall: string, operation: Operation<T, [number, ...A]>, ...args: A): Promise<T> {
     return promised((done: Done<T>) => {
-      if (this.#fd === -1) return fail(done, closedError(syscall));
+      if (this.#fd === -1) return fail(done, closedError(syscall, this.#closing === undefined));
       const finish: Done<T> = (error, value) => {
         done(error, value);
         if (--this.#pending === 0) this.#onIdle?.();

@@ -34,7 +34,7 @@ uint32_t limitOf(Lane lane) {
   }
   static const uint32_t cores = uv_available_parallelism();
   // Threads of the other lanes mostly wait, so they may outnumber the cores.
-  return lane == Lane::kCpu ? std::max(cores, 2U) : std::clamp(cores * 8, 16U, 128U);
+  return lane == Lane::kCpu ? std::max(cores, 2U) : std::min(cores * 8, 128U);
 }
 
 class TaskWork final : public Work {

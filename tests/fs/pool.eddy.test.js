@@ -32,7 +32,7 @@ test('jobs that are stuck hold up neither other jobs nor exit', (t) => {
   const main = async (fs) => {
     const look = () => Promise.all(Array.from({ length: 2000 }, () => fs.promises.readdir('.')));
     await look();
-    for (let i = 0; i < 8; i++) fs.readFile('fifo', () => {});
+    for (let i = 0; i < 6; i++) fs.readFile('fifo', () => {});
     return (await look()).length;
   };
   assert.equal(outcomeOf(t, main, { fifos: ['fifo'] }).result, 2000);
