@@ -1,9 +1,7 @@
 // The web's atob and btoa.
 import { load } from 'eddy:library';
-import { fromStrictBase64, isLatin1, kBadLength, kBase64, kLatin1 } from 'native:buffer';
+import { fromStrictBase64, kBadLength, toBase64 } from 'native:buffer';
 import { ERR_MISSING_ARGS } from '../core/errors.ts';
-import { bufferFromText } from './memory.ts';
-import { readText } from './text.ts';
 
 function invalid(message = 'Invalid character'): Error {
   return new (load('events/dom-exception').DOMException)(message, 'InvalidCharacterError');
@@ -11,9 +9,9 @@ function invalid(message = 'Invalid character'): Error {
 
 export function btoa(input: unknown): string {
   if (arguments.length === 0) throw ERR_MISSING_ARGS('input');
-  const text = `${input}`;
-  if (!isLatin1(text)) throw invalid();
-  return readText(bufferFromText(text, kLatin1), kBase64, 0, text.length);
+  const encoded = toBase64(`${input}`);
+  if (encoded === undefined) throw invalid();
+  return encoded;
 }
 
 export function atob(input: unknown): string {

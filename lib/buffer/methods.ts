@@ -21,7 +21,7 @@ const { kUtf8, kUtf16, kLatin1, kAscii, kBase64, kBase64Url, kHex } = native;
 
 /** Up to this many bytes, a loop is quicker than a native call. */
 const SHORT = 32;
-const fillWithByte = Uint8Array.prototype.fill;
+const { copyWithin, fill: fillWithByte } = Uint8Array.prototype;
 
 /** As the language's own methods read an index, with NaN as 0. */
 const toInteger = (value: unknown): number => Math.trunc(value as number) || 0;
@@ -157,10 +157,10 @@ const ownMethods = {
     const end = sourceEnd === undefined ? size : Math.min(copyIndex(sourceEnd, 'sourceEnd'), size);
     const count = Math.min(end - start, target.byteLength - at);
     if (count <= 0) return 0;
-    if (count !== size || !isUint8Array(this) || !isUint8Array(target)) {
-      return native.copy(this, start, start + count, target, at);
-    }
-    target.set(this, at);
+    const areBytes = isUint8Array(this) && isUint8Array(target);
+    if (areBytes && count === size) target.set(this, at);
+    else if (areBytes && (this as Uint8Array) === target) copyWithin.call(target, at, start, start + count);
+    else native.copy(this, start, start + count, target, at);
     return count;
   },
 

@@ -5,6 +5,7 @@ import { kPromisify } from '../core/properties.ts';
 import { validateAbortSignal, validateBoolean, validateNumber, validateObject } from '../core/validate.ts';
 import { type AbortSignal, onAbort } from '../events/abort.ts';
 import { currentFrame } from '../loop/context.ts';
+import { nextTick } from '../loop/ticks.ts';
 import net from '../node/net.ts';
 import { warnDeprecated } from '../process/warnings.ts';
 import { URL } from '../url/url.ts';
@@ -97,6 +98,11 @@ class ClientLink extends Link {
   }
 
   begin(exchange: Exchange, block: string, sequel: number): void {
+    if (this.isClosed || this.isDestroyed) {
+      const error = this.isDestroyed ? errors.INVALID_SESSION() : errors.GOAWAY_SESSION();
+      nextTick(() => exchange.stream.destroy(error));
+      return;
+    }
     if (this.isConnected) {
       this.#send(exchange, block, sequel);
       return;
@@ -160,8 +166,7 @@ class ClientHttp2Session extends Http2Session {
 
   request(headers?: Headers | HeaderList, options = NO_OPTIONS): ClientHttp2Stream {
     const link = this[kLink];
-    if (link.isDestroyed) throw errors.INVALID_SESSION();
-    if (link.isClosed) throw errors.GOAWAY_SESSION();
+
     const request = new Outgoing(headers);
     const method = completeRequest(request, link);
     if (options !== NO_OPTIONS) checkRequestOptions(options);

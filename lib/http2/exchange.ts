@@ -70,7 +70,7 @@ export class Exchange {
   open(id: number): void {
     this.id = id;
     this.link.pending.delete(this);
-    this.link.exchanges.set(id, this);
+    this.link.exchanges.add(this);
     if (recording.isOn) this.timing = new StreamTiming(this.link);
   }
 

@@ -17,6 +17,7 @@ import { clientProbes } from './probes.ts';
 import { codes, numbers } from './protocol.ts';
 import type { Http2Session } from './session.ts';
 import { entriesOf, initialSettings, type Settings, withEntries } from './settings.ts';
+import { StreamTable } from './stream-table.ts';
 import { recording, SessionTiming } from './timing.ts';
 import { type Transport, TransportWatch } from './transport.ts';
 
@@ -32,7 +33,7 @@ export abstract class Link extends native.Http2Handle {
   readonly options: SessionOptions;
   readonly isServer: boolean;
   readonly isStrict: boolean;
-  readonly exchanges = new Map<number, Exchange>();
+  readonly exchanges = new StreamTable<Exchange>();
   readonly pending = new Set<Exchange>();
   readonly pings = new Acknowledgements<Buffer>('HTTP2PING');
   readonly settingsSent = new Acknowledgements<never>('HTTP2SETTINGS');
@@ -184,7 +185,7 @@ export abstract class Link extends native.Http2Handle {
   }
 
   forget(exchange: Exchange): void {
-    if (!this.exchanges.delete(exchange.id)) this.pending.delete(exchange);
+    if (!this.exchanges.delete(exchange)) this.pending.delete(exchange);
     // After the stream's own 'close', and whatever the peer sent along with its end.
     if (this.isClosed && !this.isDestroyed) setImmediate(() => this.#destroyIfDone());
   }

@@ -20,6 +20,7 @@ export interface ServerOptions extends SessionOptions {
   Http1ServerResponse?: HttpServerOptions['ServerResponse'];
   http1Options?: HttpServerOptions;
   allowHTTP1?: boolean;
+  origins?: string[];
   unknownProtocolTimeout?: number;
 }
 
@@ -59,6 +60,7 @@ export class Serving {
     if (server.timeout) {
       session.setTimeout(server.timeout, () => session.closed || server.emit('timeout', session) || session.destroy());
     }
+    if (this.options.origins && session.encrypted) session.origin(...this.options.origins);
     server.emit('session', session);
     if (this.#isDraining) drainSession(session);
   }

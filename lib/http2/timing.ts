@@ -21,10 +21,13 @@ export class SessionTiming {
 
   end(link: Link): void {
     const { framesReceived, framesSent } = traffic(link);
+    const { bytesRead = 0, bytesWritten = 0 } = link.transport.socket ?? {};
     const { maxConcurrentStreams, pingRTT, streamCount } = this;
     const streamAverageDuration = this.streamTime / streamCount || 0;
     const type = link.isServer ? 'server' : 'client';
     const detail = {
+      bytesRead,
+      bytesWritten,
       framesReceived,
       framesSent,
       maxConcurrentStreams,

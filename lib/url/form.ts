@@ -1,17 +1,9 @@
 // application/x-www-form-urlencoded. A list holds each name, then its value.
-import { percentDecode, percentEncodeAscii } from './percent.ts';
+import { decodeFormText, percentDecode, percentEncoder } from './percent.ts';
 
 const NEEDS_DECODING = /[%+]/;
-const NEEDS_ENCODING = /[^\w*.-]/;
-const LEFT_BY_ENCODE_URI = /[!'()~]/g;
 
-const decode = (text: string): string => percentDecode(text.includes('+') ? text.replaceAll('+', ' ') : text);
-
-function encode(text: string): string {
-  if (!NEEDS_ENCODING.test(text)) return text;
-  const encoded = encodeURIComponent(text).replace(LEFT_BY_ENCODE_URI, percentEncodeAscii);
-  return text.includes(' ') ? encoded.replaceAll('%20', '+') : encoded;
-}
+const encode = percentEncoder(/[\w*.-]/, '+');
 
 /** A leading `?` is skipped. */
 export function parseForm(text: string): string[] {
@@ -26,7 +18,7 @@ export function parseForm(text: string): string[] {
     else if (end > start) list.push(text.slice(start, end), '');
     start = end + 1;
   }
-  if (NEEDS_DECODING.test(text)) for (let i = 0; i < list.length; i++) list[i] = decode(list[i]);
+  if (NEEDS_DECODING.test(text)) for (let i = 0; i < list.length; i++) list[i] = decodeFormText(list[i], percentDecode);
   return list;
 }
 

@@ -1,11 +1,11 @@
 import { Buffer } from '../buffer/buffer.ts';
 import { ERR_INVALID_URI } from './errors.ts';
-import { percentDecodeBytes } from './percent.ts';
+import { decodeFormText, percentDecodeBytes, percentEncoder } from './percent.ts';
 
 export type ParsedQuery = Record<string, string | string[]>;
 type Coder = (text: string) => string;
 
-const NEEDS_ESCAPE = /[^\w!'()*.~-]/;
+const percentEncode = percentEncoder(/[\w!'()*.~-]/, '%20');
 const HAS_ESCAPE = /%[\da-f]{2}/i;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
@@ -23,8 +23,7 @@ function unescapeText(text: string, decodeSpaces?: boolean): string {
 
 function escapeText(value: unknown): string {
   const text = typeof value === 'object' ? String(value) : (value as string) + String();
-  if (!NEEDS_ESCAPE.test(text)) return text;
-  if (text.isWellFormed()) return encodeURIComponent(text);
+  if (text.isWellFormed()) return percentEncode(text);
   // A lone surrogate pairs up with whatever follows it.
   const at = text.search(LONE_SURROGATE);
   if (at === text.length - 1) throw ERR_INVALID_URI();
@@ -56,10 +55,8 @@ function stringify(
   return text;
 }
 
-function decodeByDefault(text: string): string {
-  const spaced = text.includes('+') ? text.replaceAll('+', ' ') : text;
-  return spaced.includes('%') && HAS_ESCAPE.test(spaced) ? unescapeText(spaced, true) : spaced;
-}
+const unescapeIfEscaped = (text: string): string => (HAS_ESCAPE.test(text) ? unescapeText(text, true) : text);
+const decodeByDefault = (text: string): string => decodeFormText(text, unescapeIfEscaped);
 
 function decodeWith(custom: Coder): Coder {
   return (text) => {

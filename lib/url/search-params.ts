@@ -28,14 +28,16 @@ function listOfPairs(pairs: Iterable<unknown>): string[] {
 }
 
 function listOfRecord(record: object): string[] {
-  // Two keys may become one once their lone surrogates are replaced.
-  const values = new Map<string, string>();
-  for (const key of Reflect.ownKeys(record)) {
-    if (Reflect.getOwnPropertyDescriptor(record, key)?.enumerable)
-      values.set(toText(key), toText(Reflect.get(record, key)));
-  }
   const list: string[] = [];
-  for (const [name, value] of values) list.push(name, value);
+  for (const key of Reflect.ownKeys(record)) {
+    if (!Object.prototype.propertyIsEnumerable.call(record, key)) continue;
+    const name = toText(key);
+    const value = toText(Reflect.get(record, key));
+    // Two keys may become one once their lone surrogates are replaced.
+    const at = name.includes('\ufffd') ? findName(list, name) : -1;
+    if (at < 0) list.push(name, value);
+    else list[at + 1] = value;
+  }
   return list;
 }
 

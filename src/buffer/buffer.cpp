@@ -9,6 +9,7 @@
 #include "buffer/encoding.h"
 #include "buffer/search.h"
 #include "engine/bind.h"
+#include "engine/buffer_pressure.h"
 
 namespace eddy {
 namespace {
@@ -28,6 +29,7 @@ Result<ArrayBuffer> allocate(Realm& realm, size_t size) {
   ArrayBuffer buffer;
   if (size > v8::ArrayBuffer::kMaxByteLength) return outOfMemory();
   if (!v8::ArrayBuffer::MaybeNew(realm.isolate(), size, mode).ToLocal(&buffer)) return outOfMemory();
+  addBufferPressure(realm.isolate(), size);
   return buffer;
 }
 
@@ -46,17 +48,17 @@ Result<String> decode(Realm& realm, Bytes bytes, Encoding encoding, size_t start
   return decodeBytes(realm.isolate(), range(bytes, start, end), encoding);
 }
 
-size_t encode(Realm& realm, String text, Encoding encoding, MutableBytes target, size_t start, size_t end) {
+// No string's bytes number more than 32 bits can count, and such a result crosses faster.
+uint32_t encode(Realm& realm, String text, Encoding encoding, MutableBytes target, size_t start, size_t end) {
   return encodeInto(realm.isolate(), text, encoding, range(target, start, end));
 }
 
-size_t sizeOf(Realm& realm, String text, Encoding encoding) { return encodedSize(realm.isolate(), text, encoding); }
+uint32_t sizeOf(Realm& realm, String text, Encoding encoding) { return encodedSize(realm.isolate(), text, encoding); }
 
-size_t copy(MutableBytes source, size_t start, size_t end, MutableBytes target, size_t at) {
+void copy(Bytes source, size_t start, size_t end, MutableBytes target, size_t at) {
   source = range(source, start, end);
   target = range(target, at, at + source.size());
   if (!target.empty()) std::memmove(target.data(), source.data(), target.size());
-  return target.size();
 }
 
 int32_t compare(Bytes first, Bytes second) {
@@ -127,6 +129,14 @@ bool isLatin1(String text) { return text->ContainsOnlyOneByte(); }
 
 // Of valid UTF-8.
 size_t utf16Length(Bytes bytes) { return simdutf::utf16_length_from_utf8(asText(bytes).data(), bytes.size()); }
+
+// Nothing if the text is not Latin-1.
+Result<std::optional<String>> toBase64(Realm& realm, String text) {
+  if (!text->IsOneByte() && !text->ContainsOnlyOneByte()) return std::nullopt;
+  return encodeString(realm.isolate(), text, Encoding::kLatin1).and_then([&](const OwnedBytes& bytes) {
+    return decodeBytes(realm.isolate(), bytes.span(), Encoding::kBase64);
+  });
+}
 
 enum class Base64Fault : uint8_t { kBadCharacter, kBadLength };
 
@@ -199,7 +209,7 @@ EDDY_MODULE(buffer, bind::function<&allocate>("allocate(size)"), bind::function<
             bind::function<&swapBytes>("swapBytes(bytes, width)"),
             bind::function<&isAnyArrayBuffer>("isAnyArrayBuffer(value)"), bind::function<&isUtf8>("isUtf8(bytes)"),
             bind::function<&isAscii>("isAscii(bytes)"), bind::function<&isLatin1>("isLatin1(text)"),
-            bind::function<&utf16Length>("utf16Length(bytes)"),
+            bind::function<&utf16Length>("utf16Length(bytes)"), bind::function<&toBase64>("toBase64(text)"),
             bind::function<&fromStrictBase64>("fromStrictBase64(text)"),
             bind::function<&namedKeys>("namedKeys(object, withHidden)"), bind::function<&randomId>("randomId()"),
             bind::function<&callerScript>("callerScript()"), bind::constant<Base64Fault::kBadLength>("kBadLength"),

@@ -6,6 +6,8 @@
 #include <array>
 #include <cstring>
 
+#include "buffer/hex.h"
+
 namespace eddy {
 namespace {
 
@@ -14,7 +16,7 @@ using String = v8::Local<v8::String>;
 // Below this, picking a SIMD routine costs more than it saves.
 constexpr size_t kShort = 24;
 // A string this long stays outside V8's heap, and so outside its limit.
-constexpr size_t kExternalLength = size_t{1} << 20;
+constexpr size_t kExternalLength = size_t{16} << 20;
 
 char* asChars(MutableBytes bytes) { return reinterpret_cast<char*>(bytes.data()); }
 
@@ -28,13 +30,13 @@ auto withCharacters(v8::Isolate* isolate, String string, auto&& use) {
 
 // These two return 0 for what they leave to V8: lone surrogates, and text that has to be cut short.
 size_t toUtf8(std::string_view text, MutableBytes out) {
-  if (out.size() >= text.size() * 2) return simdutf::convert_latin1_to_utf8(text.data(), text.size(), asChars(out));
   if (out.size() < text.size()) return 0;
   if (simdutf::validate_ascii(text.data(), text.size())) {
     std::memcpy(out.data(), text.data(), text.size());
     return text.size();
   }
-  const bool fits = simdutf::utf8_length_from_latin1(text.data(), text.size()) <= out.size();
+  const bool fits =
+      out.size() >= text.size() * 2 || simdutf::utf8_length_from_latin1(text.data(), text.size()) <= out.size();
   return fits ? simdutf::convert_latin1_to_utf8(text.data(), text.size(), asChars(out)) : 0;
 }
 
@@ -62,34 +64,6 @@ size_t fromBase64(auto text, MutableBytes out) {
   const auto whole = std::make_unique_for_overwrite<char[]>(most);
   const size_t size = std::min(decode(whole.get()), out.size());
   std::memcpy(out.data(), whole.get(), size);
-  return size;
-}
-
-constexpr auto kHexValues = [] {
-  std::array<int8_t, 256> values{};
-  values.fill(-1);
-  for (int8_t i = 0; i < 16; i++) values["0123456789abcdef"[i]] = values["0123456789ABCDEF"[i]] = i;
-  return values;
-}();
-
-constexpr auto kHexPairs = [] {
-  std::array<std::array<char, 2>, 256> pairs{};
-  for (size_t i = 0; i < pairs.size(); i++) pairs[i] = {"0123456789abcdef"[i >> 4], "0123456789abcdef"[i & 15]};
-  return pairs;
-}();
-
-// Stops at the first pair that is not hex.
-size_t fromHex(auto text, MutableBytes out) {
-  const auto valueOf = [](auto character) -> int {
-    const auto unit = static_cast<std::make_unsigned_t<decltype(character)>>(character);
-    return unit >> 8 ? -1 : kHexValues[static_cast<uint8_t>(unit)];
-  };
-  const size_t size = std::min(text.size() / 2, out.size());
-  for (size_t i = 0; i < size; i++) {
-    const int byte = valueOf(text[2 * i]) << 4 | valueOf(text[2 * i + 1]);
-    if (byte < 0) return i;
-    out[i] = static_cast<uint8_t>(byte);
-  }
   return size;
 }
 
@@ -266,9 +240,7 @@ Result<String> decodeBytes(v8::Isolate* isolate, Bytes bytes, Encoding encoding)
       });
     }
     case Encoding::kHex:
-      return makeExactString<char>(isolate, text.size() * 2, [&](char* out) {
-        for (size_t i = 0; i < bytes.size(); i++) std::memcpy(out + 2 * i, kHexPairs[bytes[i]].data(), 2);
-      });
+      return makeExactString<char>(isolate, text.size() * 2, [&](char* out) { toHex(bytes, out); });
     default:
       return latin1String(isolate, text);
   }

@@ -59,9 +59,9 @@ Value Convert<Latin1>::to(Realm& realm, Latin1 value) {
 bool Convert<MutableBytes>::from(Realm&, Value value, MutableBytes& out) {
   if (value->IsArrayBufferView()) {
     const auto view = value.As<v8::ArrayBufferView>();
-    const size_t size = view->ByteLength();
-    out = size == 0 ? MutableBytes()
-                    : MutableBytes(static_cast<uint8_t*>(view->Buffer()->Data()) + view->ByteOffset(), size);
+    if (!view->HasBuffer()) view->Buffer();  // Moves a small array out of V8's heap.
+    const auto contents = view->GetContents({});
+    out = {contents.data(), contents.size()};
   } else if (value->IsArrayBuffer()) {
     const auto buffer = value.As<v8::ArrayBuffer>();
     out = {static_cast<uint8_t*>(buffer->Data()), buffer->ByteLength()};

@@ -23,9 +23,11 @@ constexpr size_t kShortInput = 64;
 // A codec that has handled more than this may hold much memory, so it is not kept.
 constexpr size_t kLargestForReuse = 256 * 1024;
 
-// The levels of libdeflate that compress as well as zlib's.
-constexpr std::array kLevels{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+// For each of zlib's levels, libdeflate's. Its 5 already packs about as tightly as zlib's default.
+constexpr std::array kLevels{0, 1, 2, 3, 4, 5, 5, 7, 8, 9};
 constexpr size_t kDefaultLevel = 6;
+// Programs recognize these bytes of the headers, so they are made as zlib makes them.
+constexpr uint8_t kDefaultLevelFlags = 0x9c;
 constexpr size_t kGzipSystemOffset = 9;
 constexpr uint8_t kUnix = 3;
 
@@ -45,6 +47,7 @@ std::optional<OwnedBytes> deflateAtOnce(Mode mode, int32_t level, Bytes input) {
   const size_t size = compress(compressor.get(), input.data(), input.size(), output.data(), output.size());
   if (size == 0 || !output.resize(size)) return std::nullopt;
   if (mode == Mode::kGzip) output.data()[kGzipSystemOffset] = kUnix;
+  if (mode == Mode::kDeflate && index == kDefaultLevel) output.data()[1] = kDefaultLevelFlags;
   return output;
 }
 

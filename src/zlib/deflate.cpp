@@ -102,6 +102,8 @@ class Deflater final : public Stream {
     int32_t status = isOpen() ? zng_deflateReset(&stream_)
                               : zng_deflateInit2(&stream_, settings_.level, Z_DEFLATED, windowBits(),
                                                  settings_.memLevel, settings_.strategy);
+    // A shorter search for matches than the default's: about 1% larger, in two thirds of the time.
+    if (status == Z_OK && settings_.level == Z_DEFAULT_COMPRESSION) zng_deflateTune(&stream_, 8, 16, 32, 32);
     if (status == Z_OK && mode_ != Mode::kGzip && !settings_.dictionary.empty()) {
       status = useDictionary(zng_deflateSetDictionary);
     }

@@ -6,6 +6,7 @@ const http2 = require('node:http2');
 const path = require('node:path');
 const { duplexPair } = require('node:stream');
 const { test } = require('node:test');
+const { setImmediate } = require('node:timers/promises');
 const { promisify } = require('node:util');
 const { temporaryFolder } = require('../support');
 const { answer, connect, listen, pair } = require('./support');
@@ -125,7 +126,8 @@ test('closing a server lets open streams finish and refuses new ones', async (t)
   const [stream] = await once(server, 'stream');
   const closed = new Promise((resolve) => server.close(resolve));
   await once(client, 'goaway');
-  assert.throws(() => client.request(), { code: 'ERR_HTTP2_GOAWAY_SESSION' });
+  await setImmediate();
+  await assert.rejects(answer(client.request()), { code: 'ERR_HTTP2_GOAWAY_SESSION' });
   stream.end('late');
   assert.equal(`${(await answer(request)).body}`, 'late');
   await closed;

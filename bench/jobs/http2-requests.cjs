@@ -1,0 +1,26 @@
+// Small requests on one connection, 32 at a time, through the compatibility API.
+const assert = require('node:assert');
+const { once } = require('node:events');
+const http2 = require('node:http2');
+const [STREAMS, ROUNDS] = [32, 500];
+const body = '{"hello":"world"}';
+const server = http2.createServer((_request, response) => {
+  response.setHeader('content-type', 'application/json');
+  response.end(body);
+});
+require('./measure.cjs')(async () => {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const client = http2.connect(`http://127.0.0.1:${server.address().port}`);
+  let size = 0;
+  const ask = async () => {
+    for (let i = 0; i < ROUNDS; i++) {
+      const request = client.request({ ':path': `/items/${i}`, accept: '*/*' });
+      await new Promise((resolve) => request.on('data', (chunk) => (size += chunk.length)).on('end', resolve));
+    }
+  };
+  await Promise.all(Array.from({ length: STREAMS }, ask));
+  client.close();
+  server.close();
+  assert.equal(size, STREAMS * ROUNDS * body.length);
+  return STREAMS * ROUNDS;
+});
