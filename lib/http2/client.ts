@@ -179,6 +179,7 @@ class ClientHttp2Session extends Http2Session {
     exchange.headersSent = true;
     exchange.isHead = method === 'HEAD';
     exchange.outputEnded = isEmpty;
+    if (options.waitForTrailers) exchange.trailers = 'awaited';
     exchange.touch();
     if (clientProbes.created.hasSubscribers) clientProbes.created.publish({ stream, headers: stream.sentHeaders });
     if (options.signal) followSignal(stream, options.signal);

@@ -127,8 +127,8 @@ export class Exchange {
   /** `callback` runs once what is queued has been framed, or the stream is gone. */
   afterQueued(isWaiting: boolean, callback: Callback): void {
     this.touch();
-    if (isWaiting) this.#written = callback;
-    else nextTick(callback);
+    this.#written = isWaiting ? callback : undefined;
+    if (!isWaiting) nextTick(callback);
   }
 
   onDrained(): void {
@@ -140,9 +140,9 @@ export class Exchange {
 
   /** An aborted body gets no end mark, so that the peer cannot take it for whole. */
   endOutput(): void {
-    if (this.outputEnded || this.isAborted) return;
+    if (this.outputEnded || this.isAborted || this.id === 0) return;
     this.outputEnded = true;
-    native.end(this.link, this.id);
+    native.end(this.link, this.id, this.trailers === 'awaited');
   }
 
   onWantsTrailers(): void {

@@ -10,6 +10,7 @@ import { copyHeaders, emptyHeaders, type Headers } from './headers.ts';
 import { type Http2ServerRequest, requestOf, socketOf } from './request.ts';
 import { appendField, keyOf, setField, setFields, warnUnsupported } from './response-fields.ts';
 import { forbidsBody, type ServerHttp2Stream } from './server-stream.ts';
+import { kExchange } from './stream.ts';
 import type { Transport } from './transport.ts';
 
 const kState = Symbol('state');
@@ -57,10 +58,9 @@ function finish(response: Http2ServerResponse): void {
 
 function sendHead(state: State): void {
   const { stream, headers, sendsDate } = state;
-  // Until the body has ended, trailers may still be added.
-  const waitForTrailers = !state.isEnding || state.trailers !== undefined;
+
   headers[':status'] = state.status;
-  stream.respond(headers, { waitForTrailers, sendDate: sendsDate });
+  stream.respond(headers, { waitForTrailers: true, sendDate: sendsDate });
 }
 
 function unsentHeaders(response: Http2ServerResponse): Headers {
@@ -229,6 +229,8 @@ export class Http2ServerResponse extends Stream {
     }
     state.isEnding = true;
     if (!stream.headersSent) this.writeHead(state.status);
+    // With no trailers to come, the last of the body can end the stream.
+    if (state.trailers === undefined && stream.listenerCount('wantTrailers') === 1) stream[kExchange].trailers = 'none';
     if (typeof callback === 'function') this.once('finish', callback);
     if (stream.destroyed) finish(this);
     else if (!stream.writableEnded && !forbidsBody(state.status)) stream.end(chunk ?? undefined, encoding);

@@ -2,7 +2,7 @@ import { load } from 'eddy:library';
 import type { HttpServer } from '../http/server.ts';
 import { setTimeout } from '../loop/timers.ts';
 import { kDrain } from '../net/drain-hook.ts';
-import { Server } from '../tls/server.ts';
+import { Server, type TlsServerOptions } from '../tls/server.ts';
 import { answerRejection, type RequestListener, type ServerOptions, Serving, serverOptions } from './serving.ts';
 import type { Settings } from './settings.ts';
 import type { Transport } from './transport.ts';
@@ -13,16 +13,18 @@ const REFUSAL =
   'If this is a HTTP request: The server was not configured with the `allowHTTP1` option ' +
   'or a listener for the `unknownProtocol` event.\n';
 
+export type SecureServerOptions = ServerOptions & TlsServerOptions;
+
 const http1 = () => load('http/server');
 
 export class Http2SecureServer extends Server {
   declare timeout: number;
   readonly #serving: Serving;
 
-  constructor(given: ServerOptions | undefined, listener: RequestListener | undefined) {
+  constructor(given: SecureServerOptions | undefined, listener: RequestListener | undefined) {
     const options = serverOptions(given);
     const ALPNProtocols = options.allowHTTP1 ? ['h2', 'http/1.1'] : ['h2'];
-    super(Reflect.get(options, 'ALPNCallback') ? { ...options } : { ...options, ALPNProtocols });
+    super(options.ALPNCallback ? options : { ...options, ALPNProtocols });
     if (options.allowHTTP1) {
       const { Http1IncomingMessage: IncomingMessage, Http1ServerResponse: ServerResponse, http1Options } = options;
       http1().initHttpServer(this, { IncomingMessage, ServerResponse, ...http1Options });

@@ -111,7 +111,7 @@ function drainSession(session: ServerHttp2Session): void {
   setTimeout(() => session.close(), IDLE_GRACE).unref();
 }
 
-export function serverOptions(given: ServerOptions | undefined): ServerOptions {
+export function serverOptions<T extends ServerOptions>(given: T | undefined): T {
   const options = checkedOptions(given);
   if (options.unknownProtocolTimeout !== undefined) {
     validateUint32(options.unknownProtocolTimeout, 'options.unknownProtocolTimeout');

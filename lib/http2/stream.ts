@@ -32,6 +32,7 @@ function endEarly(stream: Http2Stream): void {
 function send(stream: Http2Stream, pieces: Piece[], callback: Callback): void {
   const exchange = stream[kExchange];
   if (exchange.id === 0) {
+    exchange.afterQueued(true, callback); // In case it never opens.
     exchange.whenOpen(() => send(stream, pieces, callback));
     return;
   }

@@ -15,8 +15,8 @@ import { codes } from './protocol.ts';
 export type Transport = Socket & {
   encrypted?: boolean;
   secureConnecting?: boolean;
-  alpnProtocol?: string | false;
-  servername?: string | false;
+  alpnProtocol?: string | false | null;
+  servername?: string | false | null;
   disableRenegotiation?(): void;
 };
 
@@ -65,7 +65,7 @@ export class TransportWatch {
     const link = this.#link;
     if (link.isDestroyed || !socket._handle || !isOpen(socket._handle)) return;
     this.isEncrypted = socket.encrypted === true;
-    this.alpnProtocol = this.isEncrypted ? socket.alpnProtocol : 'h2c';
+    this.alpnProtocol = this.isEncrypted ? (socket.alpnProtocol ?? false) : 'h2c';
     socket.setNoDelay(true);
     socket.disableRenegotiation?.();
     link.onConnected();

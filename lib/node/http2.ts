@@ -1,6 +1,7 @@
 // Frameworks load this module whether or not they use it, so all but its names waits for first use.
 import { load } from 'eddy:library';
 import { defineLazy } from '../core/properties.ts';
+import type { SecureServerOptions } from '../http2/secure-server.ts';
 import type { RequestListener, ServerOptions } from '../http2/serving.ts';
 
 function createServer(options?: ServerOptions | RequestListener, listener?: RequestListener) {
@@ -8,7 +9,7 @@ function createServer(options?: ServerOptions | RequestListener, listener?: Requ
   return new (load('http2/server').Http2Server)(options, listener);
 }
 
-function createSecureServer(options?: ServerOptions, listener?: RequestListener) {
+function createSecureServer(options?: SecureServerOptions, listener?: RequestListener) {
   return new (load('http2/secure-server').Http2SecureServer)(options, listener);
 }
 

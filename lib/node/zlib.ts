@@ -1,4 +1,5 @@
 import { load } from 'eddy:library';
+import { ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
 import { defineLazy } from '../core/properties.ts';
 import { constants, modes } from '../zlib/constants.ts';
 import { asyncFunction, crc32, crc32c, syncFunction } from '../zlib/functions.ts';
@@ -24,6 +25,13 @@ const FORMATS = {
 
 const STATUSES = 'OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR';
 
+const ZIP_NAMES =
+  'ZipEntry ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles getMaxZipContentSize setMaxZipContentSize';
+const ZIP_STATICS: Record<string, string[] | undefined> = {
+  ZipEntry: ['create', 'createSync', 'createStream', 'createSymlink', 'read'],
+  ZipFile: ['open', 'openSync'],
+};
+
 const zlib: Record<string, unknown> = { crc32, crc32c };
 
 for (const [name, mode] of Object.entries(FORMATS)) {
@@ -39,6 +47,13 @@ for (const [name, mode] of Object.entries(FORMATS)) {
   zlib[verb] = asyncFunction(mode, classOf);
   zlib[`${verb}Sync`] = syncFunction(mode, classOf);
   zlib[`create${name}`] = (options?: Options) => new (classOf())(options);
+}
+
+for (const name of ZIP_NAMES.split(' ')) {
+  const refuse = function (): never {
+    throw ERR_NOT_IMPLEMENTED(`ZIP archives (zlib.${name})`);
+  };
+  zlib[name] = Object.assign(refuse, Object.fromEntries((ZIP_STATICS[name] ?? []).map((method) => [method, refuse])));
 }
 
 const codes: Record<string, string | number> = {};

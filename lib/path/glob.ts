@@ -133,7 +133,7 @@ function matchesNames(segments: Segment[], names: string[]): boolean {
   // Tracking every position at once keeps several `**` from multiplying the work.
   let positions = new Set([0]);
   for (const [index, name] of names.entries()) {
-    if (name === '' && index > 0 && positions.has(segments.length)) return true;
+    if (name === '' && names[index - 1] && positions.has(segments.length)) return true;
     const next = new Set<number>();
     for (const at of positions) {
       if (at === segments.length) continue;

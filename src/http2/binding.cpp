@@ -54,7 +54,7 @@ Result<bool> writeText(Http2Handle& handle, int32_t id, String text, Encoding en
   });
 }
 
-void end(Http2Handle& handle, int32_t id) { handle.change().end(id); }
+void end(Http2Handle& handle, int32_t id, bool hasTrailers) { handle.change().end(id, hasTrailers); }
 void reset(Http2Handle& handle, int32_t id, uint32_t code) { handle.change().reset(id, code); }
 
 void consume(Http2Handle& handle, int32_t id, uint32_t size) {
@@ -174,7 +174,7 @@ EDDY_MODULE(http2, bind::type<Http2Handle>(kHttp2Handle), bind::function<&reques
             bind::function<&sendBlock<&Connection::sendTrailers>>("sendTrailers(handle, id, block)"),
             bind::function<&writeBytes>("writeBytes(handle, id, bytes)"),
             bind::function<&writeText>("writeText(handle, id, text, encoding)"),
-            bind::function<&end>("end(handle, id)"), bind::function<&reset>("reset(handle, id, code)"),
+            bind::function<&end>("end(handle, id, hasTrailers)"), bind::function<&reset>("reset(handle, id, code)"),
             bind::function<&consume>("consume(handle, id, size)"),
             bind::function<&goAway>("goAway(handle, code, lastId, data)"),
             bind::function<&sendSettings>("sendSettings(handle, entries)"),

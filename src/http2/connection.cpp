@@ -129,8 +129,11 @@ bool Connection::write(int32_t id, std::string_view bytes, std::shared_ptr<void>
   return true;
 }
 
-void Connection::end(int32_t id) {
-  if (Stream* stream = find(id); stream && !std::exchange(stream->isEnded, true)) wake(id, *stream);
+void Connection::end(int32_t id, bool hasTrailers) {
+  Stream* stream = find(id);
+  if (!stream || std::exchange(stream->isEnded, true)) return;
+  stream->hasTrailers &= hasTrailers;
+  wake(id, *stream);
 }
 
 void Connection::reset(int32_t id, uint32_t code) {

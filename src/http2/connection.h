@@ -58,7 +58,8 @@ class Connection {
 
   // Whether Drained or Closed will follow.
   bool write(int32_t id, std::string_view bytes, std::shared_ptr<void> owner = nullptr);
-  void end(int32_t id);
+  // Trailers that were announced may still be called off.
+  void end(int32_t id, bool hasTrailers);
   void reset(int32_t id, uint32_t code);
   void goAway(uint32_t code, int32_t lastStream, std::span<const uint8_t> data);
   void terminate(uint32_t code);

@@ -9,6 +9,9 @@ namespace {
 constexpr int kRoundsPerTurn = 4;
 constexpr size_t kKeptOutputRoom = size_t{16} * 1024;
 
+// About what nghttp2 holds, so that the collector does not let finished sessions pile up.
+constexpr int64_t kSessionWeight = int64_t{64} * 1024;
+
 struct Emitter {
   template <class Callback>
   void call(auto&&... arguments) const {
@@ -59,6 +62,13 @@ struct Emitter {
 
 }  // namespace
 
+Http2Handle::Http2Handle(Realm& realm, bool isServer, const Limits& limits)
+    : AsyncObject(realm, "HTTP2SESSION"), connection_(isServer, limits) {
+  isolate()->AdjustAmountOfExternalAllocatedMemory(kSessionWeight);
+}
+
+Http2Handle::~Http2Handle() { isolate()->AdjustAmountOfExternalAllocatedMemory(-kSessionWeight); }
+
 Result<void> Http2Handle::start(ByteStream& transport, const SharedBytes& early) {
   if (transport_ || isFinished_ || transport.reader()) {
     return failure("ERR_HTTP2_SOCKET_BOUND", "The socket is already bound to an Http2Session");
@@ -84,6 +94,7 @@ void Http2Handle::finish(uint32_t code) {
 void Http2Handle::release() {
   isFinished_ = true;
   connection_.events.clear();
+  std::string().swap(connection_.output);
   if (ByteStream* transport = std::exchange(transport_, nullptr)) {
     transport->setReader(nullptr);
     transport->setWriter(nullptr);

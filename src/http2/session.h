@@ -29,8 +29,8 @@ class Http2Handle final : public AsyncObject, StreamReader, StreamWriter {
   using OnFailed = bind::Callback<"onFailed(error, tooManyInvalidFrames)", void(int32_t, bool)>;
   using OnTransportEnd = bind::Callback<"onTransportEnd(status)", void(int32_t)>;
 
-  Http2Handle(Realm& realm, bool isServer, const Limits& limits)
-      : AsyncObject(realm, "HTTP2SESSION"), connection_(isServer, limits) {}
+  Http2Handle(Realm& realm, bool isServer, const Limits& limits);
+  ~Http2Handle() override;
 
   // Takes over the transport's input and output. `early` is what was read from it before.
   Result<void> start(ByteStream& transport, const SharedBytes& early);
