@@ -29,7 +29,9 @@ function collect({ name, version, license }, folder, patterns, help) {
 mkdirSync(output, { recursive: true });
 cpSync(`${root}/LICENSE`, `${output}/LICENSE`);
 
-const wanted = new Set(libraries.map((library) => path.relative(prefix, realpathSync(library))));
+// The engine is loaded from a copy of the one in lib/.
+const original = (library) => realpathSync(`${prefix}/lib/${path.basename(library)}`);
+const wanted = new Set(libraries.map((library) => path.relative(prefix, original(library))));
 for (const record of globSync(`${prefix}/conda-meta/*.json`).sort().map(readJson)) {
   if (record.files.filter((file) => wanted.delete(file)).length === 0) continue;
   // Conda keeps a licence in its package cache, not in the environment.

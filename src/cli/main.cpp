@@ -1,5 +1,8 @@
+#include <link.h>
+#include <sys/mman.h>
 #include <uv.h>
 
+#include <bit>
 #include <csignal>
 #include <cstdio>
 
@@ -17,6 +20,20 @@ extern "C" const char eddy_image_start[], eddy_image_end[];
 namespace {
 
 constexpr int kBadOptionExitCode = 9;
+
+// A library's first segment holds its symbols and relocations: megabytes that the dynamic linker has just
+// read and is done with. The pages are clean, so any that is wanted again comes back from the file.
+void releaseLinkerTables() {
+  const auto release = [](dl_phdr_info* library, size_t, void*) {
+    constexpr size_t kWorthwhile = 256 << 10;
+    for (const Elf64_Phdr& part : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+      if (part.p_type != PT_LOAD || part.p_vaddr != 0 || part.p_flags != PF_R || part.p_memsz < kWorthwhile) continue;
+      madvise(std::bit_cast<void*>(library->dlpi_addr), part.p_memsz, MADV_DONTNEED);
+    }
+    return 0;
+  };
+  dl_iterate_phdr(release, nullptr);
+}
 
 }  // namespace
 
@@ -41,6 +58,7 @@ int main(int argc, char** argv) {
     return 1;
   }
   if (options->has("--v8-options")) options->engineFlags.emplace_back("--help");
+  releaseLinkerTables();
   prepareDescriptors();
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
