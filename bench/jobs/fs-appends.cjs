@@ -1,7 +1,7 @@
 // appendFile of a line through fs/promises, 8 files at a time.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const files = require('./scratch.cjs').files(8, 0);
+const files = require('../support/scratch.cjs').files(8, 0);
 require('./measure.cjs')(async () => {
   const each = 4000;
   const line = `${'x'.repeat(99)}\n`;

@@ -1,7 +1,7 @@
 // open, read and close with callbacks, 16 files at a time.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const files = require('./scratch.cjs').files(200, 8192);
+const files = require('../support/scratch.cjs').files(200, 8192);
 require('./measure.cjs')(async () => {
   const count = 40_000;
   let next = 0;

@@ -1,7 +1,7 @@
 // A tree of 2,110 entries copied and removed, synchronously and with promises.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const root = require('./scratch.cjs').tree();
+const root = require('../support/scratch.cjs').tree();
 require('./measure.cjs')(async () => {
   fs.cpSync(root, `${root}-a`, { recursive: true });
   await fs.promises.cp(`${root}-a`, `${root}-b`, { recursive: true });

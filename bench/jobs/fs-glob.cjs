@@ -1,7 +1,7 @@
 // A pattern over a tree of 2,110 entries.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const cwd = require('./scratch.cjs').tree();
+const cwd = require('../support/scratch.cjs').tree();
 require('./measure.cjs')(async () => {
   const count = 15;
   for (let i = 0; i < count; i++) {

@@ -1,7 +1,7 @@
 // readFile of a 32 MiB file, as bytes and as text.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const [file] = require('./scratch.cjs').files(1, 2 ** 25);
+const [file] = require('../support/scratch.cjs').files(1, 2 ** 25);
 require('./measure.cjs')(async () => {
   const count = 16;
   for (let i = 0; i < count; i++)

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { pipeline } = require('node:stream/promises');
-const [file] = require('./scratch.cjs').files(1, 2 ** 26);
+const [file] = require('../support/scratch.cjs').files(1, 2 ** 26);
 require('./measure.cjs')(async () => {
   for (let i = 0; i < 4; i++) {
     await pipeline(fs.createReadStream(file), fs.createWriteStream(`${file}.${i}`));

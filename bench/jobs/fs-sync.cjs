@@ -1,7 +1,7 @@
 // existsSync, statSync and readFileSync of 2 KiB files, as a build tool calls them.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const files = require('./scratch.cjs').files(200, 2048);
+const files = require('../support/scratch.cjs').files(200, 2048);
 require('./measure.cjs')(() => {
   const count = 60_000;
   for (let i = 0; i < count; i++) {

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { execFileSync } = require('node:child_process');
-const { folder, files: makeFiles } = require('./scratch.cjs');
+const { folder, files: makeFiles } = require('../support/scratch.cjs');
 const files = makeFiles(4000, 16_384);
 // With this flag, dd drops a file's pages from the cache. It can drop only those that are on the disk.
 execFileSync('sh', ['-c', 'sync -f . && for each in *; do dd if=$each iflag=nocache count=0 status=none; done'], {

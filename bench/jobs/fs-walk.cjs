@@ -1,7 +1,7 @@
 // A tree of 2,110 entries, walked with readdir, recursive readdir and opendir.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const root = require('./scratch.cjs').tree();
+const root = require('../support/scratch.cjs').tree();
 
 async function walk(folder) {
   const entries = await fs.promises.readdir(folder, { withFileTypes: true });

@@ -2,7 +2,7 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { once } = require('node:events');
-const file = `${require('./scratch.cjs').folder}/log`;
+const file = `${require('../support/scratch.cjs').folder}/log`;
 require('./measure.cjs')(async () => {
   const count = 800_000;
   const stream = fs.createWriteStream(file);

@@ -56,19 +56,20 @@ export function callbackForm<T, A extends unknown[]>(
   return named(form, operation.name, operation.length);
 }
 
-// An error made by native code has no frames. Here V8 can name the functions that await it.
-function throwWithCallers(error: unknown): never {
+// An error made by native code has no frames. Once the caller's promise follows this one, V8 can name the
+// functions that await it.
+async function throwWithCallers(error: unknown): Promise<never> {
+  await Promise.resolve().then();
   if (error instanceof Error && 'syscall' in error) Error.captureStackTrace(error, throwWithCallers);
   throw error;
 }
 
 export function promised<T>(step: (done: Done<T>) => unknown): Promise<T> {
-  return new Promise<T>((resolve, reject) => {
-    step((error, value) => (error ? reject(error) : resolve(value)));
-  }).then(undefined, throwWithCallers);
+  return new Promise<T>((resolve) => step((error, value) => resolve(error ? throwWithCallers(error) : value)));
 }
 
 export function promiseForm<T, A extends unknown[]>(operation: Operation<T, A>): (...args: A) => Promise<T> {
-  const form = (...args: A): Promise<T> => promised((done) => operation(done, ...args));
+  const form = (...args: A): Promise<T> =>
+    new Promise<T>((resolve) => operation((error, value) => resolve(error ? throwWithCallers(error) : value), ...args));
   return named(form, operation.name, operation.length - 1);
 }

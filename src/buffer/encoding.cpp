@@ -246,4 +246,12 @@ Result<String> decodeBytes(v8::Isolate* isolate, Bytes bytes, Encoding encoding)
   }
 }
 
+Result<String> takeUtf8(v8::Isolate* isolate, OwnedBytes bytes) {
+  const std::string_view text = asText(bytes.span());
+  const bool isLong = text.size() >= kExternalLength && text.size() <= v8::String::kMaxLength;
+  if (!isLong || !simdutf::validate_ascii(text.data(), text.size())) return utf8String(isolate, text);
+  using Text = ExternalText<v8::String::ExternalOneByteStringResource, char>;
+  return v8::String::NewExternalOneByte(isolate, new Text(std::move(bytes))).ToLocalChecked();
+}
+
 }  // namespace eddy

@@ -23,6 +23,8 @@ Result<OwnedBytes> encodeString(v8::Isolate* isolate, v8::Local<v8::String> stri
 
 // Invalid UTF-8 becomes U+FFFD. Fails with ERR_STRING_TOO_LONG.
 Result<v8::Local<v8::String>> decodeBytes(v8::Isolate* isolate, Bytes bytes, Encoding encoding);
+// The same for UTF-8, but long ASCII text becomes the string without a copy.
+Result<v8::Local<v8::String>> takeUtf8(v8::Isolate* isolate, OwnedBytes bytes);
 
 Failure outOfMemory();
 

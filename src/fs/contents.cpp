@@ -2,6 +2,7 @@
 
 #include <linux/fs.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <uv.h>
 
 #include <algorithm>
@@ -30,6 +31,14 @@ Result<OpenFile> openOrBorrow(const File& file, int32_t flags, uint32_t mode) {
 
 Failure tooLarge(size_t size) {
   return rangeError("ERR_FS_FILE_TOO_LARGE", "File size (" + std::to_string(size) + ") is greater than 2 GiB");
+}
+
+// Filling new memory costs a fault for each page, which is more than the copy.
+void preferHugePages(MutableBytes bytes) {
+  constexpr size_t kHugePage = 2 << 20;
+  void* start = bytes.data();
+  size_t size = bytes.size();
+  if (std::align(kHugePage, kHugePage, start, size)) madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
 }
 
 ssize_t writeAll(int fd, Bytes bytes) {
@@ -85,6 +94,7 @@ Result<Contents> readFile(const File& file, int32_t flags, bool asText) {
     if (filled == bytes.size() && !bytes.resize(expected > 0 ? expected : std::max(filled * 2, kFirstGuess))) {
       return fileError(-ENOMEM, "read");
     }
+    if (filled == 0) preferHugePages(bytes.span());
     const size_t wanted = std::min(bytes.size() - filled, kChunkSize);
     const ssize_t size = attempt([&] { return ::read(source->fd, bytes.data() + filled, wanted); });
     EDDY_TRY(outcome(size, "read"));

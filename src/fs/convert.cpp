@@ -93,7 +93,7 @@ Value Convert<fs::Status>::to(Realm& realm, const fs::Status& status) {
 
 Value Convert<fs::Contents>::to(Realm& realm, fs::Contents contents) {
   if (!contents.asText) return toJs(realm, std::move(contents.bytes));
-  return toJs(realm, decodeBytes(realm.isolate(), contents.bytes.span(), Encoding::kUtf8));
+  return toJs(realm, takeUtf8(realm.isolate(), std::move(contents.bytes)));
 }
 
 }  // namespace eddy

@@ -3,6 +3,7 @@
 // the kernel's caches, through io_uring, or on a thread of the files lane.
 #pragma once
 
+#include "fs/claim.h"
 #include "fs/convert.h"
 #include "io/ring.h"
 #include "loop/lanes.h"
@@ -19,6 +20,7 @@ struct FileJob final : Job {
   void run() override { outcome.emplace(arguments.apply(Function)); }
 
   Result<Value> finish(Realm& realm) override {
+    claim.release();
     if (!*outcome) return Failure(std::move(*outcome).error());
     if constexpr (std::is_same_v<typename S::Return, Result<void>>) {
       return v8::Undefined(realm.isolate());
@@ -32,6 +34,7 @@ struct FileJob final : Job {
     return arguments.apply([&](auto&&... each) -> decltype(auto) { return function(each...); });
   }
 
+  Claim claim;
   S::Parameters arguments;
   std::optional<typename S::Return> outcome;
 };
@@ -70,10 +73,10 @@ class RingJob final : public Ring::Request {
 };
 
 // With many jobs under way a thread stays awake and does better by working beside the loop, which then
-// helps only when that falls behind. A look does not overtake a change.
-inline bool mayWorkAtOnce(const PendingJobs& pending) {
+// helps only when that falls behind. A look at a path does not overtake a change.
+inline bool mayWorkAtOnce(const PendingJobs& pending, std::optional<int32_t> fd) {
   constexpr size_t kFew = 8;
-  if (pending.hasChangesUnderWay() || pending.undelivered() >= kFew) return false;
+  if ((fd ? Claim::isTaken(*fd) : pending.hasChangesUnderWay()) || pending.undelivered() >= kFew) return false;
   return pending.count() <= kFew || queuedIn(Lane::kFiles) >= 2 * kFew;
 }
 
@@ -90,12 +93,14 @@ void invokeOperation(const bind::CallInfo& info) {
   if (!job->arguments.read(realm, info)) return;
   auto& pending = realm.state<PendingJobs>();
   const Errand errand{pending, pending.add("FSREQCALLBACK", done.As<v8::Function>()), nameOf(Text.view()), Does};
+  const auto fd = job->lend([](const auto& subject, const auto&...) { return Claim::descriptorIn(subject); });
   if constexpr (!std::is_null_pointer_v<decltype(AtOnce)>) {
-    if (auto result = mayWorkAtOnce(pending) ? job->lend(AtOnce) : std::nullopt) {
+    if (auto result = mayWorkAtOnce(pending, fd) ? job->lend(AtOnce) : std::nullopt) {
       job->outcome.emplace(*std::move(result));
       return pending.deliver(errand.ticket, std::move(job));
     }
   }
+  if (fd) job->claim.take(*fd);
   if constexpr (!std::is_void_v<Steps>) {
     if (auto& ring = realm.state<Ring>(); ring.isUsable() && job->lend(Steps::suits)) {
       return ring.add(std::make_unique<RingJob<Function, Steps>>(errand, std::move(job)));
