@@ -43,8 +43,10 @@ std::string takeValue(std::string_view& text) {
 }  // namespace
 
 EnvEntries parseEnv(std::string_view saved) {
-  std::string plain(saved.substr(saved.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-  std::erase(plain, '\r');
+  std::string plain;
+  for (size_t i = saved.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < saved.size(); i++) {
+    if (!saved.substr(i).starts_with("\r\n")) plain += saved[i] == '\r' ? '\n' : saved[i];
+  }
   EnvEntries entries;
   for (std::string_view text = plain; !text.empty();) {
     const size_t equals = text.find_first_of("=\n");

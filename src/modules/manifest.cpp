@@ -36,6 +36,7 @@ Target toTarget(simdjson::dom::element element) {
 
 std::optional<Manifest> parseManifest(const std::string& path, std::string json) {
   simdjson::dom::parser parser;
+  parser.number_as_string(true);  // A number too large for 64 bits is still JSON.
   simdjson::dom::object fields;
   if (parser.parse(json).get(fields)) return std::nullopt;  // The parser skips a byte order mark.
   Manifest manifest{.path = path, .folder = std::string(folderOf(path))};

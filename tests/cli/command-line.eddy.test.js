@@ -33,7 +33,7 @@ test('what Eddy lacks is refused by name', (t) => {
 
 test('a byte order mark is no part of a key or of a hashbang, and UTF-16 is refused', (t) => {
   const { output, failure } = project(t, {
-    '.env': '\uFEFFFIRST=1\r\n',
+    '.env': '\uFEFFFIRST=1\rSECOND=2\r\n',
     'wide.env': Buffer.from('\uFEFFA=1', 'utf16le'),
     'tool.js': '\uFEFF#!/usr/bin/env node\r\nconsole.log(process.env.FIRST)',
   });
