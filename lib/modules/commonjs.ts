@@ -1,6 +1,6 @@
 // What `require` does with a file once it has found it.
 import { load } from 'eddy:library';
-import { compileCommonJs, readText } from 'native:modules';
+import { compileCommonJs, readText, sourceMapUrlOf } from 'native:modules';
 import { dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
 import { patchedFs } from './builtins.ts';
@@ -69,12 +69,15 @@ function compileOrDetect(source: string, filename: string, format: string | unde
 }
 
 export function _compile(this: Module, text: string, filename: string, given?: string): unknown {
+  if (!settings.requiresModules && given?.startsWith('module') && this !== process.mainModule) {
+    throw load('modules/esm/hints').cannotRequire(filename, stateOf(this).parent?.filename ?? undefined, text);
+  }
   const source = isTypeScript(given) ? load('modules/typescript').stripFile(text, filename) : withoutBom(text);
   const format = isTypeScript(given) ? withoutTypes(given) : given;
   const body = format === 'module' ? undefined : compileOrDetect(source, filename, format);
   if (body === undefined)
     return load('modules/esm/required').requireModule(this, source, filename, format === undefined);
-  if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(filename, source, this);
+  if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(filename, source, sourceMapUrlOf(body), this);
   return body.call(this.exports, this.exports, makeRequire(this), this, filename, dirname(filename));
 }
 

@@ -19,6 +19,7 @@ import { settings } from './settings.ts';
 export function compileScript(source: string, filename: string): () => unknown {
   const script = new ScriptRecord();
   script.compile(source, { filename, lineOffset: 0, columnOffset: 0 });
+  if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(filename, source, script.sourceMapUrl());
   return () => script.run(undefined, { breakOnSigint: false }, false);
 }
 
@@ -60,7 +61,6 @@ function compileAs(source: string, name: string, format: string | undefined, pri
   if (run === undefined && prints) throw load('modules/errors').ERR_EVAL_ESM_CANNOT_PRINT();
   if (run === undefined) return load('modules/esm/entry').compileMainCode(source);
   return () => {
-    if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(name, source);
     exposeModule(globalThis, name);
     const value = /\bcrypto\b/.test(source) ? runWithCryptoModule(source, name) : run();
     // Printed last, so that a promise shows how it settled.

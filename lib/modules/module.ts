@@ -18,7 +18,7 @@ interface State {
   isReserved: boolean;
   /** `module.exports` as the module left it, which is what `import` gives. */
   finalExports?: { value: unknown };
-  loader?: { require(specifier: string): unknown; resolve(specifier: string): string };
+  loader?: { require(specifier: string): unknown; resolve(specifier: string, options?: ResolveOptions): string };
   /** These come from hooks, or from `import`. */
   url: string | undefined;
   format: string | undefined;

@@ -155,7 +155,7 @@ export function makeRequire(module: Module): (specifier: string) => unknown {
   }
   function resolve(specifier: string, options?: ResolveOptions): string {
     validateString(specifier, 'request');
-    if (loader !== undefined) return loader.resolve(specifier);
+    if (loader !== undefined) return loader.resolve(specifier, options);
     if (!interception.hasSyncHooks) return Module._resolveFilename(specifier, module, false, options);
     return load('modules/hooks/required').resolveWithHooks(specifier, module, false, options).filename;
   }

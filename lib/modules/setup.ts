@@ -62,7 +62,7 @@ defineLazy(process, { allowedNodeEnvironmentFlags: () => load('cli/allowed-flags
 resolverHooks.onDeprecatedResolution = (message, code) => emitWarning(message, 'DeprecationWarning', code);
 importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, importer, sandbox) =>
   importer !== undefined || (typeof referrer !== 'string' && sandbox !== undefined)
-    ? load('vm/importers').importFor((importer ?? sandbox) as WeakKey, specifier, attributes, wantsSource)
+    ? load('vm/importers').importFor((importer ?? sandbox) as WeakKey, referrer, specifier, attributes, wantsSource)
     : load('modules/esm/loader').importFrom(referrer, specifier, attributes, wantsSource);
 
 // The engine adds WebAssembly to each new context, so it is not in the snapshot.

@@ -40,12 +40,14 @@ export function stripFile(text: string, filename: string): string {
   return stripped;
 }
 
-/** `failure` is why `code` is not JavaScript. It stands, unless `code` looks like TypeScript. */
+/** `failure` is why `code` is not JavaScript. If it is not TypeScript either, that failure stands. */
 export function stripAfterFailure(code: string, name: string, failure: Error): string {
   try {
     return stripFile(code, name);
   } catch (error) {
-    throw (error as Diagnostic).code === 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX' ? error : failure;
+    const { message } = error as Diagnostic;
+    failure.stack = failure.stack?.replace('\n\nSyntaxError', (header) => `\n${message}${header}`);
+    throw failure;
   }
 }
 

@@ -22,7 +22,9 @@ async function bytesOf(source: unknown): Promise<unknown> {
 }
 
 export async function compile(source: unknown, options: unknown[]): Promise<object> {
-  return WebAssembly.compile(await bytesOf(source), ...options);
+  return WebAssembly.compile(await bytesOf(source), ...options).catch((error: Error) => {
+    throw Object.assign(error, { message: error.message.replace('.compile()', '.compileStreaming()') });
+  });
 }
 
 export async function instantiate(source: unknown, rest: unknown[]): Promise<object> {

@@ -26,10 +26,8 @@ function lastComment(source: string, marker: string, pattern: RegExp): string | 
   return at < 2 ? undefined : pattern.exec(source.slice(at - 2))?.[1];
 }
 
-export function noteSource(name: string, source: string, owner?: object): void {
-  if (!settings.sourceMaps.nodeModules && isInPackage(name)) return;
-  const mapUrl = lastComment(source, '# sourceMappingURL=', MAP_COMMENT);
-  if (mapUrl === undefined) return;
+export function noteSource(name: string, source: string, mapUrl: string | undefined, owner?: object): void {
+  if (!mapUrl || (!settings.sourceMaps.nodeModules && isInPackage(name))) return;
   const generated = { source, mapUrl };
   if (owner !== undefined) owned.set(owner, generated);
   for (const alias of [name, lastComment(source, '# sourceURL=', NAME_COMMENT)]) {
@@ -101,5 +99,5 @@ export function setSourceMapsEnabled(enabled: boolean): void {
 
 hooks.onGeneratedCode = (source) => {
   const name = lastComment(source, '# sourceURL=', NAME_COMMENT);
-  if (name !== undefined) noteSource(name, source);
+  if (name !== undefined) noteSource(name, source, lastComment(source, '# sourceMappingURL=', MAP_COMMENT));
 };

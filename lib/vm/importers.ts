@@ -23,34 +23,31 @@ export function validateImporter(importer: Importer): void {
   }
 }
 
-/** The symbol to compile with. Nothing stands for the main loader. */
-export function symbolFor(importer: Importer): symbol | undefined {
+/** The symbol to compile with. */
+export function symbolFor(importer: Importer): symbol {
   validateImporter(importer);
-  if (importer === USE_MAIN_CONTEXT_DEFAULT_LOADER) return undefined;
+  if (importer === USE_MAIN_CONTEXT_DEFAULT_LOADER) return importer;
   if (importer === undefined) return NO_CALLBACK;
   return hasOption('--experimental-vm-modules') ? Symbol('importer') : NO_FLAG;
 }
 
 /** `referrer` stays alive for as long as `key` does. */
-export function setImporter(key: WeakKey | undefined, importer: Importer, referrer: object): void {
-  if (key !== undefined && key !== NO_CALLBACK && key !== NO_FLAG) importers.set(key, { importer, referrer });
+export function setImporter(key: WeakKey, importer: Importer, referrer: object): void {
+  if (key !== USE_MAIN_CONTEXT_DEFAULT_LOADER && key !== NO_CALLBACK && key !== NO_FLAG)
+    importers.set(key, { importer, referrer });
 }
 
 export async function importFor(
   key: WeakKey,
+  filename: unknown,
   specifier: string,
   attributes: Attributes,
   wantsSource: boolean,
 ): Promise<object> {
   const entry = importers.get(key);
-  if (entry?.importer === USE_MAIN_CONTEXT_DEFAULT_LOADER) {
+  if (key === USE_MAIN_CONTEXT_DEFAULT_LOADER || entry?.importer === USE_MAIN_CONTEXT_DEFAULT_LOADER) {
     warnExperimental('vm.USE_MAIN_CONTEXT_DEFAULT_LOADER');
-    return load('modules/esm/loader').importFrom(
-      Reflect.get(entry.referrer, 'identifier'),
-      specifier,
-      attributes,
-      wantsSource,
-    );
+    return load('modules/esm/loader').importFrom(filename, specifier, attributes, wantsSource);
   }
   if (key === NO_FLAG || (entry?.importer && !hasOption('--experimental-vm-modules'))) {
     throw load('vm/errors').ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG();

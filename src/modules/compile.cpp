@@ -69,13 +69,18 @@ void reportGeneratedCode(Realm& realm, bool isWanted) {
   });
 }
 
+Js<"string | undefined"> sourceMapUrlOf(Realm& realm, v8::Local<v8::Function> function) {
+  const Value url = function->GetScriptOrigin().SourceMapUrl();
+  return url.IsEmpty() ? Value(v8::Undefined(realm.isolate())) : url;
+}
+
 bool isProxy(Value value) { return value->IsProxy(); }
 
 }  // namespace
 
 EDDY_MODULE(modules, bind::function<&compileCommonJs>("compileCommonJs(text, filename)"),
             bind::function<&readText>("readText(path)"), bind::function<&readBytes>("readBytes(path)"),
-            bind::function<&isProxy>("isProxy(value)"),
+            bind::function<&sourceMapUrlOf>("sourceMapUrlOf(body)"), bind::function<&isProxy>("isProxy(value)"),
             bind::function<&reportGeneratedCode>("reportGeneratedCode(isWanted)"), OnGeneratedCode::hook());
 
 }  // namespace eddy::modules

@@ -156,6 +156,11 @@ class ModuleRecord final : public NativeObject {
     return vm::toBytes(Compiler::CreateCodeCache(module()->GetUnboundModuleScript()));
   }
 
+  Result<Js<"string | undefined">> sourceMapUrl() {
+    if (!hasSource() || status() >= v8::Module::kEvaluating) return wrongStatus();
+    return module()->GetUnboundModuleScript()->GetSourceMappingURL();
+  }
+
   // Where this module and its dependencies wait at the top level.
   std::vector<SourcePlace> stalledAwaits() {
     std::vector<SourcePlace> places;
@@ -272,6 +277,7 @@ constexpr std::array kModuleRecord{bind::constructor<ModuleRecord>(),
                                    bind::method<&ModuleRecord::hasTopLevelAwait>("hasTopLevelAwait()"),
                                    bind::method<&ModuleRecord::isGraphAsync>("isGraphAsync()"),
                                    bind::method<&ModuleRecord::cachedData>("cachedData()"),
+                                   bind::method<&ModuleRecord::sourceMapUrl>("sourceMapUrl()"),
                                    bind::method<&ModuleRecord::stalledAwaits>("stalledAwaits()"),
                                    Dependency::event(),
                                    SourceObject::event(),

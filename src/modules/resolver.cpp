@@ -196,7 +196,7 @@ Result<Location> Resolver::locatePackage(std::string_view specifier, const Reque
 Result<Location> Resolver::locateMain(const std::string& folder, const Manifest* manifest, const Request& request) {
   const std::array<std::string, 3> extensions{".js", ".json", ".node"};
   const std::string main = manifest ? manifest->main.value_or("") : "";
-  const std::string entry = resolvePath(folder, main.empty() ? "index.js" : "./" + percentDecode(main));
+  const std::string entry = resolvePath(folder, main.empty() ? "index.js" : percentDecode(main));
   if (!main.empty() && asFile(entry, true)) return Location{entry};
   std::optional<std::string> file;
   if (!main.empty()) file = withExtension(entry, extensions, true);

@@ -92,7 +92,12 @@ export function hookedLoader(module: Module, url: string): NonNullable<ReturnTyp
     }
   };
   return {
-    resolve: (specifier) => nameOf(resolveNow(locate(specifier), url)),
+    resolve(specifier, options) {
+      const target = options?.paths
+        ? urlOfName(Module._resolveFilename(specifier, module, false, options))
+        : locate(specifier);
+      return nameOf(resolveNow(target, url));
+    },
     require(specifier) {
       const target = locate(specifier);
       if (target.endsWith('.node')) return Module._load(specifier, module);

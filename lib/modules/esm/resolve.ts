@@ -55,6 +55,9 @@ function resolveFrom(specifier: string, base: string, conditions: string[], isMa
     const reason = 'must not include encoded "/" or "\\" characters';
     throw load('modules/errors').ERR_INVALID_MODULE_SPECIFIER(url.pathname, reason, nameOf(base));
   }
+  if (url.hostname !== '') {
+    throw Object.assign(load('url/errors').ERR_INVALID_FILE_URL_HOST(), { input: url.href, module: base });
+  }
   return settle(pathOf(url.href), url.search + url.hash, nameOf(base), isMain);
 }
 

@@ -27,7 +27,7 @@ export class Unit extends ModuleRecord {
 
   static parse(url: string, text: string): Unit {
     const unit = new Unit(url, 'module').define(text);
-    if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(url, text);
+    if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(url, text, unit.sourceMapUrl());
     return unit;
   }
 

@@ -8,12 +8,11 @@ import type { MessagePort } from '../../worker/port.ts';
 import { thisThread } from '../../worker/this-thread.ts';
 import { startCompileCache } from '../compile-cache.ts';
 import { defaultLoad } from '../esm/load.ts';
-import { importFrom } from '../esm/loader.ts';
+import { findUnit, runUnit } from '../esm/loader.ts';
 import { defaultResolve } from '../esm/resolve.ts';
 import type { LoadContext, Loaded } from '../esm/types.ts';
 import { type AsyncHooks, interception } from '../interception.ts';
 import { _preloadModules } from '../main.ts';
-import { settings } from '../settings.ts';
 import { type Hook, runAsyncChain } from './chain.ts';
 import type { Question, Reply } from './register.ts';
 
@@ -30,12 +29,10 @@ function lastLoad(url: string, context: LoadContext): Loaded {
 }
 
 async function addHooks(specifier: string, parentURL: string, data: unknown): Promise<void> {
-  const { url } = await hooks.resolve(
-    specifier,
-    { conditions: settings.importConditions, importAttributes: {}, parentURL },
-    false,
-  );
-  const exported = (await importFrom(parentURL, specifier)) as Record<string, Hook | undefined>;
+  const unit = await findUnit(specifier, parentURL, Object.create(null), false);
+  await runUnit(unit);
+  const { url } = unit;
+  const exported = unit.namespace() as Record<string, Hook | undefined>;
   for (const step of ['resolve', 'load'] as const) {
     if (exported[step]) chains[step].push({ url, hook: exported[step] });
   }
@@ -43,7 +40,7 @@ async function addHooks(specifier: string, parentURL: string, data: unknown): Pr
     hasWarnedOfPreload = true;
     emitWarning('`globalPreload` has been removed; use `initialize` instead.', 'UnsupportedWarning');
   }
-  await (exported.initialize as ((data: unknown) => unknown) | undefined)?.(data);
+  if (exported.initialize) await Reflect.apply(exported.initialize, undefined, [data]);
 }
 
 // Nothing can wait for a hook on its own thread, so `require` here goes without them.
