@@ -2,6 +2,7 @@
 import { load } from 'eddy:library';
 import { callerScript, isAnyArrayBuffer, kUtf8 } from 'native:buffer';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
+import { toFastProperties } from '../core/properties.ts';
 import { validateArray, validateInteger, validateNumber } from '../core/validate.ts';
 import { warnDeprecated, warnPendingDeprecation } from '../process/warnings.ts';
 import { findEncoding, isEncoding, requireEncoding } from './encodings.ts';
@@ -202,3 +203,4 @@ Object.defineProperties(Buffer, {
 Object.setPrototypeOf(Buffer, Uint8Array);
 Object.assign(Buffer.prototype, { constructor: Buffer });
 addBufferMethods(Buffer.prototype);
+toFastProperties(Buffer);

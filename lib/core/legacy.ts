@@ -1,6 +1,7 @@
 // Old packages run `Server.call(this)` on an object they made, which a `class` refuses. So such a
 // class keeps its set-up in `static construct`, and has no constructor, field initializers or
 // #private members: it declares fields with `declare`.
+import { toFastProperties } from './properties.ts';
 
 interface Shape<T, A extends unknown[]> {
   prototype: T;
@@ -41,7 +42,7 @@ export function adoptShape<S extends Shape<object, never>>(Constructor: object, 
     if (key !== 'constructor') Object.defineProperty(prototype, key, enumerable(descriptor));
   }
   Object.assign(prototype, { constructor: Constructor });
-  return Object.assign(Constructor, { prototype }) as unknown as LegacyConstructor<S>;
+  return toFastProperties(Object.assign(Constructor, { prototype })) as unknown as LegacyConstructor<S>;
 }
 
 /** A constructor for `shape` that also works without `new`, and on an object that the caller made. */

@@ -42,4 +42,14 @@ export function webInterface(Class: { name: string; prototype: object }): void {
     if (key !== 'constructor') Object.defineProperty(Class.prototype, key, { enumerable: true });
   }
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+  toFastProperties(Class);
+}
+
+/**
+ * Redefining a property turns an object into a hash table, where `instanceof` and static calls are several times
+ * slower. V8 turns it back when a loop looks through it as a prototype.
+ */
+export function toFastProperties<T extends object>(target: T): T {
+  for (const _ in Object.create(target)) break;
+  return target;
 }

@@ -1,5 +1,5 @@
-// A signal that can still be aborted from elsewhere (by a timer, or by the sources of `any`) is held weakly
-// from there, and is pinned only while it has listeners.
+// A signal from `any` is known to its sources only while it has listeners. Without any, it looks at them when it is
+// asked, so a long-lived source holds nothing for the many short-lived signals that follow it.
 import { load } from 'eddy:library';
 import { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } from '../core/errors.ts';
 import { type InspectDepth, inspectFields } from '../core/inspect-fields.ts';
@@ -23,32 +23,32 @@ import {
   UNSTOPPABLE,
 } from './target.ts';
 
-/** What a signal from `timeout` or `any` depends on. It outlives the signal, so that the links can be undone. */
-class Origin {
-  readonly signal: WeakRef<AbortSignal>;
-  /** Set while an abort would be noticed, which makes the signal reachable from its sources or its timer. */
+/** The timer of a signal from `timeout`, which holds the signal only while an abort would be noticed. */
+class Deadline {
   pinned: AbortSignal | undefined = undefined;
-  sources: AbortSignal[] = [];
-  timer: unknown = undefined;
+  readonly #signal: WeakRef<AbortSignal>;
+  readonly #timer: unknown;
 
-  constructor(signal: AbortSignal) {
-    this.signal = new WeakRef(signal);
-    signal[kOrigin] = this;
+  constructor(signal: AbortSignal, delay: number) {
+    this.#signal = new WeakRef(signal);
+    this.#timer = setTimeout(Deadline.#expire, delay, this).unref();
     collected.register(signal, new WeakRef(this));
   }
 
+  static #expire(deadline: Deadline): void {
+    const signal = deadline.#signal.deref();
+    if (signal) abortSignal(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
+  }
+
   release(): void {
-    clearTimeout(this.timer);
-    this.pinned = undefined;
-    for (const source of this.sources.splice(0)) {
-      source[kDependants]?.delete(this);
-      updatePin(source);
-    }
+    clearTimeout(this.#timer);
   }
 }
 
 const kReason = Symbol('kReason');
-const kOrigin = Symbol('kOrigin');
+const kOrder = Symbol('kOrder');
+const kSources = Symbol('kSources');
+const kDeadline = Symbol('kDeadline');
 const kDependants = Symbol('kDependants');
 const kPermit = Symbol('permit');
 
@@ -62,71 +62,81 @@ const abortEvent = (): Event => trusted(new Event('abort'));
 export const isAbortSignal = (value: unknown): value is AbortSignal =>
   typeof value === 'object' && value !== null && kReason in value;
 
+/** Counts signals made and aborted, to order them. */
+let clock = 0;
+
+function settle(signal: AbortSignal, reason: unknown): void {
+  for (const source of signal[kSources] ?? []) follow(source, signal, false);
+  signal[kReason] = reason;
+  signal[kSources] = undefined;
+}
+
 function reasonOf(signal: AbortSignal): unknown {
   if (!isAbortSignal(signal)) throw ERR_INVALID_THIS('AbortSignal');
+  const sources = signal[kSources];
+  if (sources === undefined) return signal[kReason];
+  let first: AbortSignal | undefined;
+  for (const source of sources) {
+    if (source[kReason] !== undefined && (first === undefined || source[kOrder] < first[kOrder])) first = source;
+  }
+  if (first !== undefined) settle(signal, first[kReason]);
   return signal[kReason];
 }
 
 export const createSignal = (): AbortSignal => new AbortSignal(kPermit);
 
 export function abortSignal(signal: AbortSignal, reason: unknown = defaultReason()): void {
-  if (signal[kReason] !== undefined) return;
+  if (reasonOf(signal) !== undefined) return;
+  const dependants = [...(signal[kDependants] ?? [])].sort((a, b) => a[kOrder] - b[kOrder]);
+  signal[kOrder] = ++clock;
   // Every dependant reads as aborted before any listener runs.
-  const affected = [signal];
-  for (const origin of signal[kDependants] ?? []) {
-    const dependant = origin.signal.deref();
-    if (dependant !== undefined && dependant[kReason] === undefined) affected.push(dependant);
-  }
-  signal[kDependants] = undefined;
-  for (const each of affected) {
-    each[kReason] = reason;
-    each[kOrigin]?.release();
-  }
-  for (const each of affected) dispatchLazily(each, 'abort', undefined, abortEvent);
-}
-
-function expire(origin: Origin): void {
-  const signal = origin.signal.deref();
-  if (signal) abortSignal(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
+  for (const each of [signal, ...dependants]) settle(each, reason);
+  for (const each of [signal, ...dependants]) dispatchLazily(each, 'abort', undefined, abortEvent);
 }
 
 function updatePin(signal: AbortSignal): void {
-  const origin = signal[kOrigin];
-  if (origin === undefined || signal[kReason] !== undefined) return;
-  origin.pinned = countListeners(signal, 'abort') > 0 || signal[kDependants]?.size ? signal : undefined;
+  const deadline = signal[kDeadline];
+  if (deadline === undefined) return;
+  deadline.pinned = countListeners(signal, 'abort') > 0 || signal[kDependants]?.size ? signal : undefined;
+}
+
+function follow(source: AbortSignal, dependant: AbortSignal, isListening: boolean): void {
+  if (isListening) source[kDependants] ??= new Set();
+  if (isListening) source[kDependants]?.add(dependant);
+  else source[kDependants]?.delete(dependant);
+  updatePin(source);
+}
+
+/** One of ours that aborts with a polyfill's signal. */
+function adoptForeign(foreign: AbortSignal): AbortSignal {
+  const signal = createSignal();
+  onAbort(foreign, () => abortSignal(signal, foreign.reason));
+  return signal;
 }
 
 /** A signal that aborts when any of `signals` does. */
 export function followSignals(signals: readonly AbortSignal[]): AbortSignal {
   const signal = createSignal();
-  const early = signals.find((source) => source.aborted);
-  if (early !== undefined) {
-    signal[kReason] = early.reason;
-    return signal;
+  const sources: AbortSignal[] = [];
+  for (const given of signals) {
+    if (given.aborted) return AbortSignal.abort(given.reason);
+    const source = isAbortSignal(given) ? given : adoptForeign(given);
+    for (const root of source[kSources] ?? [source]) sources.push(root);
   }
-  const origin = new Origin(signal);
-  for (const source of signals) {
-    if (!isAbortSignal(source)) {
-      const foreign: AbortSignal = source;
-      whileAlive(foreign, signal, (follower) => abortSignal(follower, foreign.reason));
-      continue;
-    }
-    const roots = source[kOrigin]?.sources;
-    for (const root of roots?.length ? roots : [source]) {
-      root[kDependants] ??= new Set();
-      if (!root[kDependants].has(origin)) origin.sources.push(root);
-      root[kDependants].add(origin);
-      updatePin(root);
-    }
-  }
+  signal[kSources] = sources.length > signals.length ? [...new Set(sources)] : sources;
+  signal[kOrder] = ++clock;
   return signal;
 }
 
 export class AbortSignal extends EventTarget {
   /** Undefined until aborted: an undefined reason is replaced by the default. */
   declare [kReason]: unknown;
-  declare [kOrigin]: Origin | undefined;
-  declare [kDependants]: Set<Origin> | undefined;
+  /** When it was aborted; or, for a signal from `any`, when it was made. */
+  declare [kOrder]: number;
+  /** Never themselves from `any`. */
+  declare [kSources]: AbortSignal[] | undefined;
+  declare [kDeadline]: Deadline | undefined;
+  declare [kDependants]: Set<AbortSignal> | undefined;
   declare onabort: ((event: Event) => unknown) | null;
 
   constructor(permit: unknown = null) {
@@ -134,7 +144,9 @@ export class AbortSignal extends EventTarget {
     super();
     this[kMaxListeners] = 0;
     this[kReason] = undefined;
-    this[kOrigin] = undefined;
+    this[kOrder] = 0;
+    this[kSources] = undefined;
+    this[kDeadline] = undefined;
     this[kDependants] = undefined;
   }
 
@@ -147,8 +159,7 @@ export class AbortSignal extends EventTarget {
   static timeout(delay: number): AbortSignal {
     validateUint32(delay, 'delay');
     const signal = createSignal();
-    const origin = new Origin(signal);
-    origin.timer = setTimeout(expire, delay, origin).unref();
+    signal[kDeadline] = new Deadline(signal, delay);
     return signal;
   }
 
@@ -178,7 +189,9 @@ export class AbortSignal extends EventTarget {
     if (reasonOf(this) !== undefined) throw this[kReason];
   }
 
-  override [kListenersChanged](): void {
+  override [kListenersChanged](type: string, count: number): void {
+    if (type !== 'abort' || count > 1 || reasonOf(this) !== undefined) return;
+    for (const source of this[kSources] ?? []) follow(source, this, count > 0);
     updatePin(this);
   }
 
@@ -210,9 +223,9 @@ webInterface(AbortController);
 defineEventHandler(AbortSignal.prototype, 'abort');
 
 /** Calls `listener` when `signal` aborts, whatever other listeners do. Returns a function that stops listening. */
-export function onAbort(signal: AbortSignal, listener: (event: Event) => void, flags = 0): () => void {
+export function onAbort(signal: AbortSignal, listener: (event: Event) => void, isQuiet = false): () => void {
   if (isEventTarget(signal)) {
-    const entry = addEntry(signal, 'abort', listener, ONCE | UNSTOPPABLE | flags);
+    const entry = addEntry(signal, 'abort', listener, ONCE | UNSTOPPABLE | (isQuiet ? QUIET : 0));
     return () => removeEntry(signal, 'abort', entry);
   }
   const polyfill: AbortSignal = signal;
@@ -230,7 +243,7 @@ class WeakListener<T extends object> {
       if (found !== undefined) listener(found);
     };
     this.#owner = owner;
-    this.#stopListening = onAbort(signal, fire, QUIET);
+    this.#stopListening = onAbort(signal, fire, true);
   }
 
   readonly release = (): void => {

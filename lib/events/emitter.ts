@@ -255,6 +255,19 @@ const { emit, on, removeListener } = Shape.prototype;
 Object.defineProperty(Shape, 'name', { value: 'EventEmitter' });
 Object.defineProperty(on, 'name', { value: 'addListener' });
 
+/**
+ * `emitter.emit(name, value)` for a hot event, whose listeners the caller has `found` under a fixed name.
+ * V8 cannot specialize the lookup in `emit`, which sees every name. A replaced `emit` is still called.
+ */
+export function emitFound(emitter: EventEmitter, found: Listeners[string], name: string, value: unknown): void {
+  if (emitter.emit !== emit || typeof found === 'object') {
+    emitter.emit(name, value);
+  } else if (found !== undefined) {
+    const result = found.call(emitter, value as never);
+    if (result !== undefined) captureResult(emitter, result, name, value);
+  }
+}
+
 export type EventEmitter = Shape;
 export const EventEmitter = adoptShape(Emitter, Shape);
 

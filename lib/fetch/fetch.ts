@@ -41,10 +41,12 @@ class Hop implements Receiver, Flow {
 
   onEnd(): void {
     this.isOver = true;
+    this.#fetch.onOver(this);
     this.target?.onEnd();
   }
 
   onError(error: unknown): void {
+    this.#fetch.onOver(this);
     if (this.#hasHead) this.target?.onError(terminated(error));
     else this.#fetch.fail(fetchFailed(error));
   }
@@ -59,6 +61,7 @@ class Hop implements Receiver, Flow {
   }
 
   abort(reason: unknown): void {
+    this.#fetch.onOver(this);
     this.flow?.abort(reason);
   }
 }
@@ -82,13 +85,13 @@ class Fetch {
       this.#abort(signal);
       return;
     }
-    // A long-lived signal must not keep every fetch that used it alive.
-    if (signal !== undefined) this.#stopHearingAbort = load('events/abort').whileAlive(signal, this, Fetch.#onAbort);
+    if (signal !== undefined) this.#stopHearingAbort = load('events/abort').onAbort(signal, () => this.#abort(signal), true);
     this.#trySend();
   }
 
-  static #onAbort(fetch: Fetch): void {
-    fetch.#abort(fetch.#request.signal as AbortSignal);
+  /** The network's part is over. What is left of the body looks at the signal itself. */
+  onOver(hop: Hop): void {
+    if (hop.target !== undefined) this.#stopHearingAbort?.();
   }
 
   fail(error: unknown): void {
@@ -167,7 +170,7 @@ class Fetch {
   }
 
   #receiveBody(hop: Hop, headers: HeaderList, hints: number): Body {
-    const incoming = new Incoming(hop);
+    const incoming = new Incoming(hop, this.#request.signal);
     const encoding = hints & kHasEncoding ? headers.get('content-encoding') : undefined;
     hop.target = encoding
       ? load('fetch/decoding').decodeInto(incoming, encoding, (hints & kHasFraming) !== 0)
@@ -190,7 +193,7 @@ class Fetch {
       redirected: this.#redirects > 0,
       isEditable: false,
     };
-    if (body === null) this.#stopHearingAbort?.();
+    if (this.#incoming === undefined) this.#stopHearingAbort?.();
     if (settings.integrity === '') {
       this.#succeed(state);
     } else {

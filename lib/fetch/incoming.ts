@@ -1,5 +1,6 @@
 // A body on its way from the network. It gathers a little until someone chooses how to take it: whole, or as a stream.
 import { load } from 'eddy:library';
+import type { AbortSignal } from '../events/abort.ts';
 import type { Source } from '../webstreams/source.ts';
 import type { ByteReceiver, Flow } from './wire.ts';
 
@@ -22,8 +23,13 @@ export function join(chunks: readonly Uint8Array[], size: number): Uint8Array {
   return whole;
 }
 
+/** Made out here, so that it captures no stream. */
+const failingWith = (signal: AbortSignal) => (source: Source) => source.error(signal.reason);
+
 export class Incoming implements ByteReceiver {
   flow: Flow;
+  /** An abort discards what is unread even after the end, when the fetch has stopped listening for it. */
+  readonly #signal: AbortSignal | undefined;
   #chunks: Uint8Array[] = [];
   #size = 0;
   #isPaused = false;
@@ -32,7 +38,8 @@ export class Incoming implements ByteReceiver {
   #collector: PromiseWithResolvers<Uint8Array> | undefined = undefined;
   #stream: ByteReceiver | undefined = undefined;
 
-  constructor(flow: Flow) {
+  constructor(flow: Flow, signal: AbortSignal | undefined) {
+    this.#signal = signal;
     this.flow = flow;
   }
 
@@ -61,7 +68,6 @@ export class Incoming implements ByteReceiver {
     }
   }
 
-  /** An abort may come even after the end, and then discards what is still unread. */
   onError(error: unknown): void {
     this.#failure ??= [error];
     this.#chunks = [];
@@ -71,6 +77,7 @@ export class Incoming implements ByteReceiver {
 
   /** The whole body, with no promise if it has all arrived. */
   collect(): Uint8Array | Promise<Uint8Array> {
+    this.#noticeAbort();
     if (this.#failure !== undefined) throw this.#failure[0];
     if (this.#isEnded) return this.#takeAll();
     this.#collector = Promise.withResolvers();
@@ -89,11 +96,18 @@ export class Incoming implements ByteReceiver {
       onEnd: () => source.end(),
       onError: source.error,
     };
+    this.#noticeAbort();
     this.#stream = stream;
     for (const bytes of this.#chunks.splice(0)) source.adopt(alone(bytes));
     if (this.#failure !== undefined) source.error(this.#failure[0]);
     else if (this.#isEnded) source.end();
+    const signal = this.#signal;
+    if (signal !== undefined && source.state === 'readable') load('events/abort').whileAlive(signal, source, failingWith(signal));
     return source.start();
+  }
+
+  #noticeAbort(): void {
+    if (this.#signal?.aborted) this.onError(this.#signal.reason);
   }
 
   #takeAll(): Uint8Array {

@@ -119,11 +119,11 @@ exposeFlags(ReadableState.prototype, {
 
 type Piece = string | Buffer;
 
-export function store(state: ReadableState, chunk: unknown, atFront: boolean): void {
+export function store(state: ReadableState, chunk: unknown, size: number, atFront: boolean): void {
   if (state.chunks === NO_CHUNKS) state.chunks = new Queue();
   if (atFront) state.chunks.unshift(chunk);
   else state.chunks.push(chunk);
-  state.length += state.flags & OBJECT_MODE ? 1 : (chunk as Piece).length;
+  state.length += size;
 }
 
 /** Removes the first chunk, or its first `limit` units if it is longer. */
@@ -134,20 +134,22 @@ function takePiece(chunks: Queue<unknown>, limit: number): Piece {
   return piece.slice(0, limit);
 }
 
-/** Removes `size` units, which must be there. */
-export function take(state: ReadableState, size: number): unknown {
-  const { chunks } = state;
-  state.length -= size;
-  if (state.flags & OBJECT_MODE) return chunks.shift();
-  const first = takePiece(chunks, size);
-  if (first.length === size) return first;
-  const pieces = [first];
-  for (let missing = size - first.length; missing > 0; ) {
+function takeAcross(chunks: Queue<unknown>, size: number): Piece {
+  const pieces = [];
+  for (let missing = size; missing > 0; ) {
     const piece = takePiece(chunks, missing);
     pieces.push(piece);
     missing -= piece.length;
   }
-  return typeof first === 'string' ? pieces.join('') : Buffer.concat(pieces as Buffer[], size);
+  if (pieces.length === 1) return pieces[0];
+  return typeof pieces[0] === 'string' ? pieces.join('') : Buffer.concat(pieces as Buffer[], size);
+}
+
+/** Removes `size` units, which must be there. */
+export function take(state: ReadableState, size: number): unknown {
+  const { chunks } = state;
+  state.length -= size;
+  return state.flags & OBJECT_MODE || (chunks.at(0) as Piece).length === size ? chunks.shift() : takeAcross(chunks, size);
 }
 
 export function forgetAwaitedDrains(state: ReadableState): void {

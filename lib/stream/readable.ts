@@ -65,7 +65,7 @@ function decodeAs(state: ReadableState, encoding: string | null | undefined): vo
   const text = state.buffer.map((chunk) => decoder.write(chunk as Uint8Array)).join('');
   state.chunks.clear();
   state.length = 0;
-  if (text !== '') store(state, text, false);
+  if (text !== '') store(state, text, state.flags & OBJECT_MODE ? 1 : text.length, false);
 }
 
 const prime = (stream: Readable): unknown => stream.read(0);

@@ -4,6 +4,7 @@
 // caller of `read` takes it. What it pushes later goes straight to the 'data' listeners when nothing is stored.
 import { Buffer } from '../buffer/buffer.ts';
 import { ERR_OUT_OF_RANGE } from '../core/errors.ts';
+import { emitFound } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { asBuffer, invalidChunk } from './chunks.ts';
 import { ERR_STREAM_PUSH_AFTER_EOF, ERR_STREAM_UNSHIFT_AFTER_END_EVENT } from './errors.ts';
@@ -119,14 +120,14 @@ function scheduleEnd(stream: Readable, state: ReadableState): void {
 function emitData(stream: Readable, state: ReadableState, chunk: unknown): void {
   forgetAwaitedDrains(state);
   state.flags |= DATA_EMITTED;
-  stream.emit('data', chunk);
+  emitFound(stream, stream._events.data, 'data', chunk);
 }
 
-function accept(stream: Readable, state: ReadableState, chunk: unknown, atFront: boolean): void {
+function accept(stream: Readable, state: ReadableState, chunk: unknown, size: number, atFront: boolean): void {
   if ((state.flags & (FLOWING | SYNC)) === FLOWING && state.length === 0 && stream._events.data !== undefined) {
     emitData(stream, state, chunk);
   } else {
-    store(state, chunk, atFront);
+    store(state, chunk, size, atFront);
     if (state.flags & NEED_READABLE) scheduleReadable(stream, state);
   }
   scheduleReadAhead(stream, state);
@@ -136,7 +137,7 @@ function endOfSource(stream: Readable, state: ReadableState): false {
   state.flags &= ~READING;
   if (state.flags & ENDED) return false;
   const rest = state.decoder?.end();
-  if (rest) store(state, rest, false);
+  if (rest) store(state, rest, state.flags & OBJECT_MODE ? 1 : rest.length, false);
   state.flags |= ENDED;
   if (state.flags & SYNC) {
     scheduleReadable(stream, state);
@@ -159,26 +160,33 @@ function acceptNothing(stream: Readable, state: ReadableState): boolean {
   return hasRoom(state);
 }
 
+/** What a byte stream stores for `input`: a Buffer, or text if it has a decoder. */
+function toStored(state: ReadableState, input: unknown, encoding: string | undefined): string | Buffer | undefined {
+  const from = encoding || state.defaultEncoding;
+  if (typeof input === 'string' && from === state.encoding) return input;
+  const bytes = typeof input === 'string' ? Buffer.from(input, from) : asBuffer(input);
+  const isStored = bytes !== undefined && (state.flags & (ENDED | BROKEN)) === 0;
+  return isStored && state.decoder !== null ? state.decoder.write(bytes) : bytes;
+}
+
 export function push(stream: Readable, state: ReadableState, input: unknown, encoding: string | undefined): boolean {
   if (input === null) return endOfSource(stream, state);
   let chunk: unknown = input;
-  let isDecoded = Boolean(encoding);
+  let size = 1;
   if ((state.flags & OBJECT_MODE) === 0) {
-    const from = encoding || state.defaultEncoding;
-    isDecoded = typeof input === 'string' && from === state.encoding;
-    if (input === undefined) return acceptNothing(stream, state);
-    if (typeof input !== 'string') chunk = asBuffer(input);
-    else if (!isDecoded) chunk = Buffer.from(input, from);
-    if (chunk === undefined) return refuse(stream, invalidChunk(input));
-    if ((chunk as Buffer).length === 0) return acceptNothing(stream, state);
+    if (state.decoder !== null || !(input instanceof Buffer)) {
+      chunk = input === undefined ? '' : toStored(state, input, encoding);
+      if (chunk === undefined) return refuse(stream, invalidChunk(input));
+    }
+    size = (chunk as Buffer).length;
+    if (size === 0) return acceptNothing(stream, state);
+  } else if (state.decoder !== null && !encoding) {
+    chunk = state.decoder.write(input as Buffer);
   }
-  if (state.flags & (ENDED | BROKEN)) return (state.flags & ENDED) !== 0 && refuse(stream, ERR_STREAM_PUSH_AFTER_EOF());
-  state.flags &= ~READING;
-  if (state.decoder !== null && !isDecoded) {
-    chunk = state.decoder.write(chunk as Buffer);
-    if (chunk === '' && (state.flags & OBJECT_MODE) === 0) return acceptNothing(stream, state);
-  }
-  accept(stream, state, chunk, false);
+  const { flags } = state;
+  if (flags & (ENDED | BROKEN)) return (flags & ENDED) !== 0 && refuse(stream, ERR_STREAM_PUSH_AFTER_EOF());
+  state.flags = flags & ~READING;
+  accept(stream, state, chunk, size, false);
   return hasRoom(state);
 }
 
@@ -196,7 +204,7 @@ export function unshift(stream: Readable, state: ReadableState, input: unknown, 
   }
   if (state.flags & END_EMITTED) return refuse(stream, ERR_STREAM_UNSHIFT_AFTER_END_EVENT());
   if (state.flags & BROKEN) return false;
-  accept(stream, state, chunk, true);
+  accept(stream, state, chunk, state.flags & OBJECT_MODE ? 1 : (chunk as Buffer).length, true);
   return hasRoom(state);
 }
 

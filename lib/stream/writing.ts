@@ -58,8 +58,8 @@ function beginWrite(state: WritableState, size: number, callback: Callback): voi
   state.flags |= WRITING | SYNC;
 }
 
-function writeOne(stream: Writable, state: WritableState, chunk: unknown, encoding: string, callback: Callback): void {
-  beginWrite(state, sizeOf(state, chunk), callback);
+function writeOne(stream: Writable, state: WritableState, chunk: unknown, size: number, encoding: string, callback: Callback): void {
+  beginWrite(state, size, callback);
   stream._write(chunk, encoding, state.onwrite);
   state.flags &= ~SYNC;
 }
@@ -96,7 +96,7 @@ export function flushQueue(stream: Writable, state: WritableState): void {
   if (queue.length > 1 && stream._writev) writeAllQueued(stream, state);
   while (queue.length > 0 && (state.flags & (WRITING | CORKED | BROKEN)) === 0) {
     const { chunk, encoding, callback } = queue.shift();
-    writeOne(stream, state, chunk, encoding, callback);
+    writeOne(stream, state, chunk, sizeOf(state, chunk), encoding, callback);
   }
   state.flags &= ~FLUSHING;
 }
@@ -224,12 +224,13 @@ export function write(
   if (state.flags & (ENDING | DESTROYED)) return refuseWrite(stream, state, callback);
 
   state.pendingcb++;
-  state.length += sizeOf(state, chunk);
+  const size = sizeOf(state, chunk);
+  state.length += size;
   if (state.flags & (WRITING | CORKED | ERRORED | CONSTRUCTING)) {
     if (state.queue === NO_WRITES) state.queue = new Queue();
     state.queue.push({ chunk, encoding, callback });
   } else {
-    writeOne(stream, state, chunk, encoding, callback);
+    writeOne(stream, state, chunk, size, encoding, callback);
   }
   if (state.length < state.highWaterMark || state.length === 0) return (state.flags & BROKEN) === 0;
   state.flags |= NEED_DRAIN;

@@ -8,6 +8,9 @@ export const kCore: unique symbol = Symbol('kState');
 /** Passed to a constructor in place of its usual arguments, and followed by the core. */
 export const kAdopt: unique symbol = Symbol('adopt');
 
+/** On each prototype. Comparing it is faster than an `instanceof` that sees every class. */
+const kClass = Symbol('class');
+
 type CoreClass<C> = abstract new (...args: never[]) => C;
 
 export function findCore<C>(value: unknown, Core: CoreClass<C>): C | undefined {
@@ -25,8 +28,9 @@ export function coreOf<H extends { [kCore]: unknown }>(
   self: H,
   Class: CoreClass<H> & { name: string },
 ): H[typeof kCore] {
-  if (!(self instanceof Class) || self[kCore] === undefined) throw ERR_INVALID_THIS(Class.name);
-  return self[kCore];
+  const core = self?.[kCore];
+  if (core === undefined || (self as { [kClass]?: unknown })[kClass] !== Class) throw ERR_INVALID_THIS(Class.name);
+  return core;
 }
 
 /** Finishes a public class: its Web IDL shape, and what `inspect` shows of it. */
@@ -35,6 +39,7 @@ export function publish<H extends object>(
   fields: (handle: H) => object,
 ): void {
   webInterface(Class);
+  Object.defineProperty(Class.prototype, kClass, { value: Class });
   function inspect(this: H, depth: number, options: InspectDepth): unknown {
     if (!(this instanceof Class)) throw ERR_INVALID_THIS(Class.name);
     return depth < 0 ? this : inspectFields(Class.name, fields(this), depth, options);

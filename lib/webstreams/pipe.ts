@@ -33,7 +33,6 @@ class Pipe implements ReadRequest, WriteRequest {
   readonly #writeLock: WriteLock;
   #stopHearingAbort: (() => void) | undefined = undefined;
   #isReading = false;
-  #isStepping = false;
   #isScheduled = false;
   /** Read, and not yet written. */
   #chunk: unknown = NOTHING;
@@ -62,7 +61,7 @@ class Pipe implements ReadRequest, WriteRequest {
     this.#isReading = false;
     this.#chunk = chunk;
     // A producer's `enqueue` must not find itself calling the consumer.
-    if (!this.#isStepping) this.#schedule();
+    if (!this.#readLock.isPiping) this.#schedule();
   }
 
   onClose(): void {}
@@ -92,7 +91,7 @@ class Pipe implements ReadRequest, WriteRequest {
     if (this.#hasConcluded) return;
     const source = this.#source;
     const sink = this.#sink;
-    this.#isStepping = true;
+    this.#readLock.isPiping = true;
     for (;;) {
       const chunk = this.#chunk;
       if (chunk !== NOTHING) {
@@ -105,7 +104,7 @@ class Pipe implements ReadRequest, WriteRequest {
       this.#isReading = true;
       source.read(this);
     }
-    this.#isStepping = false;
+    this.#readLock.isPiping = false;
     if (this.#ending !== undefined && this.#writes === 0) this.#conclude(this.#ending);
   }
 

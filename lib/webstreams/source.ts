@@ -30,6 +30,9 @@ export class Lock {
   /** For the runtime's own readers, which need no promise. */
   onSettled: (() => void) | undefined = undefined;
 
+  /** A pipe is at work. The standard leaves a pipe's timing open, so a producer may answer it without a pause. */
+  isPiping = false;
+
   constructor(source: Source, isByob = false) {
     if (source.lock !== undefined) throw ERR_INVALID_STATE_TYPE('ReadableStream is locked');
     this.source = source;

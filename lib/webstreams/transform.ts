@@ -47,7 +47,7 @@ export class Bridge implements Sides {
   constructor(input: QueuingStrategy = {}, output: QueuingStrategy = {}) {
     this.source = new ChunkSource(highWaterMarkOf(output, 0), output.size);
     this.sink = new Sink(highWaterMarkOf(input, 1), input.size);
-    this.source.producer = { pull: () => this.#unblock(), cancel: (reason) => this.#cancel(reason) };
+    this.source.producer = { pull: () => this.#unblock(this.source.lock?.isPiping === true), cancel: (reason) => this.#cancel(reason) };
     this.sink.consumer = {
       write: (chunk) => this.#write(chunk),
       close: () => this.#flush(),
@@ -90,12 +90,14 @@ export class Bridge implements Sides {
   #failInput(error: unknown): void {
     this.steps = undefined;
     this.sink.error(error);
-    this.#unblock();
+    this.#unblock(false);
   }
 
-  #unblock(): typeof PULLED {
-    if (this.isBlocked && this.#heldChunk !== NOTHING) soon(this.#resume);
+  #unblock(atOnce: boolean): typeof PULLED {
+    const isHolding = this.isBlocked && this.#heldChunk !== NOTHING;
     this.isBlocked = false;
+    if (isHolding && atOnce) this.#resume();
+    else if (isHolding) soon(this.#resume);
     return PULLED;
   }
 
