@@ -33,6 +33,24 @@ function declaredNames(declaration, id) {
 
 const lineBreaks = (text) => text.replace(/[^\n]/g, '');
 
+function* assignedFunctions(node) {
+  const isAssigned = node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression';
+  if (isAssigned && node.right.type.endsWith('FunctionExpression')) yield node.right;
+  for (const child of Object.values(node).flat()) if (child?.type) yield* assignedFunctions(child);
+}
+
+// V8 takes `a.b = () => {}` for a method that will last, and makes it in the old generation. Made for each stream
+// or request, it would keep all that it refers to alive until a full collection. `(0, () => {})` is spared that.
+function keepClosuresYoung(source) {
+  const functions = [...assignedFunctions(parse(source, { ecmaVersion: 'latest', sourceType: 'module' }))];
+  const marks = functions.flatMap(({ start, end }) => [
+    [start, '(0,'],
+    [end, ')'],
+  ]);
+  for (const [at, text] of marks.sort((a, b) => b[0] - a[0])) source = source.slice(0, at) + text + source.slice(at);
+  return source;
+}
+
 // The snapshot holds its files' text, so types, comments and indentation go.
 function compact(id) {
   let source;
@@ -108,7 +126,7 @@ function compileChanged(ids) {
   const changed = ids.filter((id) => Math.max(modifiedAt(sourceOf(id)), toolTime) >= modifiedAt(compiledOf(id)));
   for (const id of changed) {
     mkdirSync(path.dirname(compiledOf(id)), { recursive: true });
-    writeFileSync(compiledOf(id), toFunctionBody(id, compact(id)));
+    writeFileSync(compiledOf(id), toFunctionBody(id, keepClosuresYoung(compact(id))));
   }
 }
 

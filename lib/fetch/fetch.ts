@@ -85,7 +85,8 @@ class Fetch {
       this.#abort(signal);
       return;
     }
-    if (signal !== undefined) this.#stopHearingAbort = load('events/abort').onAbort(signal, () => this.#abort(signal), true);
+    if (signal !== undefined)
+      this.#stopHearingAbort = load('events/abort').onAbort(signal, () => this.#abort(signal), true);
     this.#trySend();
   }
 

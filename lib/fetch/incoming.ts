@@ -102,7 +102,8 @@ export class Incoming implements ByteReceiver {
     if (this.#failure !== undefined) source.error(this.#failure[0]);
     else if (this.#isEnded) source.end();
     const signal = this.#signal;
-    if (signal !== undefined && source.state === 'readable') load('events/abort').whileAlive(signal, source, failingWith(signal));
+    if (signal !== undefined && source.state === 'readable')
+      load('events/abort').whileAlive(signal, source, failingWith(signal));
     return source.start();
   }
 

@@ -149,7 +149,9 @@ function takeAcross(chunks: Queue<unknown>, size: number): Piece {
 export function take(state: ReadableState, size: number): unknown {
   const { chunks } = state;
   state.length -= size;
-  return state.flags & OBJECT_MODE || (chunks.at(0) as Piece).length === size ? chunks.shift() : takeAcross(chunks, size);
+  return state.flags & OBJECT_MODE || (chunks.at(0) as Piece).length === size
+    ? chunks.shift()
+    : takeAcross(chunks, size);
 }
 
 export function forgetAwaitedDrains(state: ReadableState): void {

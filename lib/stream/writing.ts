@@ -58,7 +58,14 @@ function beginWrite(state: WritableState, size: number, callback: Callback): voi
   state.flags |= WRITING | SYNC;
 }
 
-function writeOne(stream: Writable, state: WritableState, chunk: unknown, size: number, encoding: string, callback: Callback): void {
+function writeOne(
+  stream: Writable,
+  state: WritableState,
+  chunk: unknown,
+  size: number,
+  encoding: string,
+  callback: Callback,
+): void {
   beginWrite(state, size, callback);
   stream._write(chunk, encoding, state.onwrite);
   state.flags &= ~SYNC;

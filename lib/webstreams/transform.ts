@@ -47,7 +47,10 @@ export class Bridge implements Sides {
   constructor(input: QueuingStrategy = {}, output: QueuingStrategy = {}) {
     this.source = new ChunkSource(highWaterMarkOf(output, 0), output.size);
     this.sink = new Sink(highWaterMarkOf(input, 1), input.size);
-    this.source.producer = { pull: () => this.#unblock(this.source.lock?.isPiping === true), cancel: (reason) => this.#cancel(reason) };
+    this.source.producer = {
+      pull: () => this.#unblock(this.source.lock?.isPiping === true),
+      cancel: (reason) => this.#cancel(reason),
+    };
     this.sink.consumer = {
       write: (chunk) => this.#write(chunk),
       close: () => this.#flush(),
