@@ -119,3 +119,4 @@ export const DiffieHellmanGroup = legacyConstructor(
 
 export const createDiffieHellman = (...args: Arguments) => new DiffieHellman(...args);
 export const createDiffieHellmanGroup = (name: string) => new DiffieHellmanGroup(name);
+export const getDiffieHellman = createDiffieHellmanGroup;

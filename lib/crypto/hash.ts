@@ -1,3 +1,4 @@
+import { load } from 'eddy:library';
 import { kUtf8 } from 'native:buffer';
 import type { Hasher } from 'native:crypto_hash';
 import type { Buffer } from '../buffer/buffer.ts';
@@ -10,7 +11,7 @@ import { warnDeprecated } from '../process/warnings.ts';
 import { BINARY_TYPES, type BinaryLike, inputEncoding, isBinaryLike } from './data.ts';
 import { type Digest, findDigest, requireDigest } from './digests.ts';
 import { ERR_CRYPTO_HASH_FINALIZED, ERR_NOT_EXTENDABLE } from './errors.ts';
-import { type KeyLike, secretOf } from './key-input.ts';
+import type { KeyLike } from './key-input.ts';
 import { type Done, LazyTransform, type TransformOptions } from './lazy-transform.ts';
 
 export type HashOptions = TransformOptions & { outputLength?: number };
@@ -133,7 +134,8 @@ const HmacShape = class Hmac extends LazyTransform {
     validateString(name, 'hmac');
     const encoding = options?.encoding ?? undefined;
     if (encoding !== undefined) validateString(encoding, 'options.encoding');
-    const secret = typeof key === 'string' && encoding === undefined ? key : secretOf(key, 'key', encoding);
+    const isPlain = typeof key === 'string' ? encoding === undefined : ArrayBuffer.isView(key);
+    const secret = isPlain ? (key as BinaryLike) : load('crypto/key-input').secretOf(key, 'key', encoding);
     const digest = requireDigest(name, 'hmac');
     self._options = options;
     self[kRun] = new Run(digest, digest.size);

@@ -1,7 +1,7 @@
 import { namedPrime } from 'native:crypto_groups';
 import { assembleKey, curveName, type Key, makeKey, makeKeySync } from 'native:crypto_key';
 import { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
-import { kPromisifyNames } from '../core/properties.ts';
+
 import {
   validateBuffer,
   validateFunction,
@@ -136,7 +136,6 @@ export function generateKeyPair(kind: string, options?: PairOptions | PairCallba
     done(null, pair.publicKey, pair.privateKey);
   });
 }
-Object.defineProperty(generateKeyPair, kPromisifyNames, { value: ['publicKey', 'privateKey'] });
 
 export function generateKeyPairSync(kind: string, options?: PairOptions): { publicKey: Half; privateKey: Half } {
   const { algorithm, settings, domain, write } = planPair(kind, options);

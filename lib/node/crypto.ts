@@ -1,59 +1,70 @@
-import { load } from 'eddy:library';
-import { defineLazy } from '../core/properties.ts';
-import { Cipheriv, createCipheriv, createDecipheriv, Decipheriv, getCipherInfo } from '../crypto/cipher.ts';
-import { constants } from '../crypto/constants.ts';
-import * as diffieHellman from '../crypto/diffie-hellman.ts';
-import * as ecdh from '../crypto/ecdh.ts';
+// Most programs only hash, or want random values. The rest loads when it is first used.
+import { type Library, load } from 'eddy:library';
+import { defineLazy, kPromisifyNames } from '../core/properties.ts';
 import * as hash from '../crypto/hash.ts';
-import { argon2, argon2Sync, hkdf, hkdfSync, pbkdf2, pbkdf2Sync, scrypt, scryptSync } from '../crypto/kdf.ts';
-import { createPrivateKey, createPublicKey, createSecretKey } from '../crypto/key-input.ts';
-import { KeyObject } from '../crypto/key-object.ts';
-import * as keygen from '../crypto/keygen.ts';
-import * as library from '../crypto/library.ts';
-import { createMac } from '../crypto/mac.ts';
-import * as primes from '../crypto/primes.ts';
 import { randomBytes, randomFill, randomFillSync, randomInt, randomUUID, randomUUIDv7 } from '../crypto/random.ts';
-import * as secrets from '../crypto/secrets.ts';
-import * as signature from '../crypto/signature.ts';
-import { Certificate } from '../crypto/spkac.ts';
-import * as x509 from '../crypto/x509.ts';
 import { warnDeprecated, warnPendingDeprecation } from '../process/warnings.ts';
+
+/** Stand-ins rather than getters, since tests replace these functions and mocking libraries want plain properties. */
+function from<F extends keyof Library, N extends keyof Library[F] & string>(
+  file: F,
+  ...names: N[]
+): Pick<Library[F], N> {
+  const standIns = names.map((name) => {
+    let real: ((...args: unknown[]) => unknown) | undefined;
+    const standIn = (...args: unknown[]): unknown => {
+      real ??= load(file)[name] as (...args: unknown[]) => unknown;
+      return real(...args);
+    };
+    return [name, Object.defineProperty(standIn, 'name', { value: name })];
+  });
+  return Object.fromEntries(standIns);
+}
 
 const crypto = {
   ...hash,
-  createMac,
   ...{ randomBytes, randomFill, randomFillSync, randomInt, randomUUID, randomUUIDv7 },
-  ...{ argon2, argon2Sync, hkdf, hkdfSync, pbkdf2, pbkdf2Sync, scrypt, scryptSync },
-  ...{ Cipheriv, createCipheriv, Decipheriv, createDecipheriv, getCipherInfo },
-  ...{ KeyObject, createPrivateKey, createPublicKey, createSecretKey },
-  ...keygen,
-  ...signature,
-  ...secrets,
-  ...diffieHellman,
-  getDiffieHellman: diffieHellman.createDiffieHellmanGroup,
-  ...ecdh,
-  ...primes,
-  ...x509,
-  Certificate,
-  ...library,
-  constants,
+  ...from('crypto/mac', 'createMac'),
+  ...from('crypto/kdf', 'argon2', 'argon2Sync', 'hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync'),
+  ...from('crypto/cipher', 'createCipheriv', 'createDecipheriv', 'getCipherInfo'),
+  ...from('crypto/key-input', 'createPrivateKey', 'createPublicKey', 'createSecretKey'),
+  ...from('crypto/keygen', 'generateKey', 'generateKeySync', 'generateKeyPair', 'generateKeyPairSync'),
+  ...from('crypto/signature', 'createSign', 'createVerify', 'sign', 'verify'),
+  ...from('crypto/secrets', 'publicEncrypt', 'privateDecrypt', 'privateEncrypt', 'publicDecrypt'),
+  ...from('crypto/secrets', 'diffieHellman', 'encapsulate', 'decapsulate'),
+  ...from('crypto/diffie-hellman', 'createDiffieHellman', 'createDiffieHellmanGroup', 'getDiffieHellman'),
+  ...from('crypto/ecdh', 'createECDH'),
+  ...from('crypto/primes', 'checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync'),
+  ...from('crypto/x509', 'parsePKCS12'),
+  ...from('crypto/library', 'getCiphers', 'getCurves', 'getHashes', 'getMacs', 'timingSafeEqual'),
+  ...from('crypto/library', 'getFips', 'setFips', 'setEngine', 'secureHeapUsed'),
   getRandomValues: <T extends ArrayBufferView>(array: T): T => load('crypto/web/crypto').crypto.getRandomValues(array),
 };
-
-const oldAlias = (name: string) => () => {
-  warnPendingDeprecation(`crypto.${name} is deprecated.`, 'DEP0115');
-  return randomBytes;
-};
+Object.defineProperty(crypto.generateKeyPair, kPromisifyNames, { value: ['publicKey', 'privateKey'] });
 
 defineLazy(crypto, {
+  Certificate: () => load('crypto/spkac').Certificate,
+  Cipheriv: () => load('crypto/cipher').Cipheriv,
+  Decipheriv: () => load('crypto/cipher').Decipheriv,
+  DiffieHellman: () => load('crypto/diffie-hellman').DiffieHellman,
+  DiffieHellmanGroup: () => load('crypto/diffie-hellman').DiffieHellmanGroup,
+  ECDH: () => load('crypto/ecdh').ECDH,
+  KeyObject: () => load('crypto/key-object').KeyObject,
+  Sign: () => load('crypto/signature').Sign,
+  Verify: () => load('crypto/signature').Verify,
+  X509Certificate: () => load('crypto/x509').X509Certificate,
+  constants: () => load('crypto/constants').constants,
   webcrypto: () => load('crypto/web/crypto').crypto,
   subtle: () => load('crypto/web/crypto').crypto.subtle,
 });
-defineLazy(
-  crypto,
-  { prng: oldAlias('prng'), pseudoRandomBytes: oldAlias('pseudoRandomBytes'), rng: oldAlias('rng') },
-  false,
-);
+
+for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
+  const loadAlias = (): typeof randomBytes => {
+    warnPendingDeprecation(`crypto.${name} is deprecated.`, 'DEP0115');
+    return randomBytes;
+  };
+  defineLazy(crypto, { [name]: loadAlias }, false);
+}
 
 function withFipsWarning<A extends unknown[], R>(action: (...args: A) => R): (...args: A) => R {
   return (...args) => {
@@ -62,6 +73,6 @@ function withFipsWarning<A extends unknown[], R>(action: (...args: A) => R): (..
   };
 }
 
-Object.defineProperty(crypto, 'fips', { get: withFipsWarning(library.getFips), set: withFipsWarning(library.setFips) });
+Object.defineProperty(crypto, 'fips', { get: withFipsWarning(crypto.getFips), set: withFipsWarning(crypto.setFips) });
 
 export default crypto;

@@ -8,18 +8,18 @@ const SOURCES = new Map([
   ['default', defaultAuthorities],
   ['system', systemAuthorities],
   // Eddy ships no certificates, so that they are as fresh as the system's.
-  ['bundled', systemAuthorities],
+  ['bundled', () => systemAuthorities().map((pem) => pem.trimEnd())],
   ['extra', extraAuthorities],
 ]);
 
-const lists = new Map<() => string[], readonly string[]>();
+const lists = new Map<string, readonly string[]>();
 
 export function getCACertificates(type = 'default'): readonly string[] {
   validateString(type, 'type');
   const source = SOURCES.get(type);
   if (source === undefined) throw ERR_INVALID_ARG_VALUE('type', type);
-  const list = lists.get(source) ?? Object.freeze([...new Set(source())].map((pem) => pem.trimEnd()));
-  lists.set(source, list);
+  const list = lists.get(type) ?? Object.freeze([...new Set(source())]);
+  lists.set(type, list);
   return list;
 }
 
@@ -30,6 +30,6 @@ export function setDefaultCACertificates(certs: (string | ArrayBufferView)[]): v
     throw ERR_INVALID_ARG_TYPE(`certs[${index}]`, ['string', 'ArrayBufferView'], pem);
   });
   setDefaultAuthorities(texts);
-  lists.delete(defaultAuthorities);
+  lists.delete('default');
   clientContexts.clear();
 }

@@ -103,6 +103,7 @@ export function connect(...args: unknown[]): TLSSocket {
     rejectUnauthorized: options.rejectUnauthorized !== false,
   });
   socket._releaseControl();
+  socket._start();
   if (callback) socket.once('secureConnect', callback);
 
   awaitProof(socket, options);

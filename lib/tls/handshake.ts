@@ -73,8 +73,6 @@ export class Handshake extends TlsSession {
   stream: TlsStream | null = null;
   mayRenegotiate = true;
 
-  /** OpenSSL may have taken further tickets by the time that a listener asks for the current one. */
-  announced: Buffer | null = null;
   /** How often a client has renegotiated of late. */
   #handshakes = 0;
   #lastHandshake = 0;
@@ -163,7 +161,7 @@ export class Handshake extends TlsSession {
     socket.servername ??= this.serverName() ?? false;
     socket._secureEstablished = true;
     socket.emit('secure');
-    if (this.#earlySession && !this.isOver) this.#announce(this.#earlySession);
+    if (this.#earlySession && !this.isOver) socket.emit('session', this.#earlySession);
     this.#earlySession = null;
   }
 
@@ -181,13 +179,7 @@ export class Handshake extends TlsSession {
     if (this.isServer) this.#save(bufferOver(id), bufferOver(data));
     // A session with a server that is not yet verified must not be kept.
     else if (!this.socket._secureEstablished) this.#earlySession = bufferOver(data);
-    else this.#announce(bufferOver(data));
-  }
-
-  #announce(session: Buffer): void {
-    this.announced = session;
-    this.socket.emit('session', session);
-    this.announced = null;
+    else this.socket.emit('session', bufferOver(data));
   }
 
   /** The client hears of a session only once it is stored, since it may try to resume at once. */

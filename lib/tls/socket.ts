@@ -38,6 +38,7 @@ export interface EphemeralKey {
 }
 
 const kWrapped = Symbol('wrapped');
+const kStarts = Symbol('starts');
 const inBuffer = (bytes: ArrayBuffer | undefined): Buffer | undefined => bytes && bufferOver(bytes);
 
 function onNewListener(this: TLSSocket, event: string | symbol): void {
@@ -58,6 +59,7 @@ function startTls(socket: TLSSocket, transport: SocketHandle, received: Uint8Arr
   setHandle(socket, stream);
   const status = stream.start(transport, received);
   if (status < 0) socket.destroy(callError(status, 'read'));
+  else if (socket[kStarts]) stream.proceed();
 }
 
 /** Takes the connection from a socket that is up and has nothing left to send. */
@@ -108,6 +110,7 @@ class Shape extends Socket {
   declare _requestCert: boolean;
   declare _rejectUnauthorized: boolean;
   declare [kWrapped]: Duplex | null;
+  declare [kStarts]: boolean;
 
   static override construct(self: TLSSocket, inner?: Duplex | null, given?: TLSSocketOptions): void {
     const options = { ...given };
@@ -129,6 +132,7 @@ class Shape extends Socket {
     self._requestCert = !!options.requestCert || !options.isServer;
     self._rejectUnauthorized = !!options.rejectUnauthorized;
     self[kWrapped] = null;
+    self[kStarts] = !inner;
     self.server = (options.server as Server | undefined) ?? null;
     self.on('error', self._tlsError);
     const handshake = new Handshake(self, options);
@@ -151,8 +155,11 @@ class Shape extends Socket {
     if (isUnstarted || this._parent) this[kWrapped]?.destroy();
   }
 
-  /** Node's name for starting a client's handshake. Here it starts by itself. */
-  _start(): void {}
+  /** A client that wraps a stream says hello when this is called, or when it first writes. */
+  _start(): void {
+    this[kStarts] = true;
+    this.ssl?.stream?.proceed();
+  }
 
   _tlsError(error: Error): Error | null {
     this.emit('_tlsError', error);
@@ -282,7 +289,7 @@ class Shape extends Socket {
   }
 
   getSession(): Buffer | null | undefined {
-    return this.ssl && (this.ssl.announced ?? inBuffer(this.ssl.sessionData()));
+    return this.ssl && inBuffer(this.ssl.sessionData());
   }
 
   getTLSTicket(): Buffer | null | undefined {

@@ -179,7 +179,8 @@ struct SignedKey {
 std::optional<SignedKey> readSpkac(Bytes base64) {
   const ErrorSweeper sweeper;
   if (base64.empty() || base64.size() > INT_MAX) return std::nullopt;
-  const Spkac spkac(NETSCAPE_SPKI_b64_decode(asText(base64).data(), static_cast<int>(base64.size())));
+  const std::string text(asText(base64));
+  const Spkac spkac(NETSCAPE_SPKI_b64_decode(text.c_str(), static_cast<int>(text.size())));
   const Pkey key(spkac ? NETSCAPE_SPKI_get_pubkey(spkac.get()) : nullptr);
   if (!key) return std::nullopt;
   return SignedKey{key, bytesOf(spkac->spkac->challenge), NETSCAPE_SPKI_verify(spkac.get(), key.get()) == 1};

@@ -23,7 +23,8 @@ auto withBytes(Realm& realm, Input input, Encoding encoding, Use use) -> decltyp
     const v8::String::ValueView view(realm.isolate(), string);
     if (view.is_one_byte()) {
       const Bytes bytes(view.data8(), view.length());
-      if (encoding == Encoding::kLatin1 || simdutf::validate_ascii(asText(bytes).data(), bytes.size()))
+      if (encoding == Encoding::kLatin1 ||
+          simdutf::validate_ascii(reinterpret_cast<const char*>(bytes.data()), bytes.size()))
         return use(bytes);
     }
   }

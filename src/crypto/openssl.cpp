@@ -154,7 +154,7 @@ Octets toOctets(const BIGNUM* number, size_t leastSize) {
 int supplyPassphrase(char* out, int room, int, void* passphrase) {
   const auto* given = static_cast<const Octets*>(passphrase);
   if (!given || given->size() > static_cast<size_t>(room)) return -1;
-  std::memcpy(out, given->data(), given->size());
+  std::ranges::copy(asText(*given), out);
   return static_cast<int>(given->size());
 }
 

@@ -34,10 +34,8 @@ Result<std::vector<std::string>> cipherNames() {
                            "TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_128_GCM_SHA256:"
                            "TLS_AES_128_CCM_8_SHA256:TLS_AES_128_CCM_SHA256");
   const STACK_OF(SSL_CIPHER)* ciphers = SSL_CTX_get_ciphers(context.get());
-  std::vector<std::string> names;
-  for (int i = 0; i < sk_SSL_CIPHER_num(ciphers); i++) {
-    names.emplace_back(SSL_CIPHER_get_name(sk_SSL_CIPHER_value(ciphers, i)));
-  }
+  std::vector<std::string> names(std::max(sk_SSL_CIPHER_num(ciphers), 0));
+  for (int i = 0; std::string& name : names) name = SSL_CIPHER_get_name(sk_SSL_CIPHER_value(ciphers, i++));
   return names;
 }
 
@@ -144,7 +142,7 @@ std::optional<Output> TlsContext::issuer() {
   X509* leaf = SSL_CTX_get0_certificate(get());
   if (!leaf) return std::nullopt;
   STACK_OF(X509)* chain = nullptr;
-  SSL_CTX_get0_chain_certs(get(), &chain);
+  SSL_CTX_get0_chain_certs(get(), static_cast<void*>(&chain));
   loadTrust();
   const Cert found = findIssuer(leaf, chain, SSL_CTX_get_cert_store(get()));
   return found ? std::optional<Output>(toDer(i2d_X509, found.get())) : std::nullopt;

@@ -112,14 +112,14 @@ TlsSession::Text TlsSession::serverName() const {
 }
 
 std::optional<Output> TlsSession::sessionData() const {
-  SSL_SESSION* session = SSL_get_session(ssl());
+  SSL_SESSION* session = current();
   return session ? unlessEmpty(toDer(i2d_SSL_SESSION, session)) : std::nullopt;
 }
 
 std::optional<Output> TlsSession::ticket() const {
   const uint8_t* data = nullptr;
   size_t size = 0;
-  if (const SSL_SESSION* session = SSL_get_session(ssl())) SSL_SESSION_get0_ticket(session, &data, &size);
+  if (const SSL_SESSION* session = current()) SSL_SESSION_get0_ticket(session, &data, &size);
   return unlessEmpty({data, size});
 }
 
@@ -131,7 +131,7 @@ std::optional<Output> TlsSession::finishedMessage(bool ofPeer) const {
 
 std::optional<Pkey> TlsSession::peerEphemeralKey() const {
   EVP_PKEY* key = nullptr;
-  return SSL_get_peer_tmp_key(ssl(), &key) == 1 ? std::optional(Pkey(key)) : std::nullopt;
+  return SSL_get_peer_tmp_key(ssl(), static_cast<void*>(&key)) == 1 ? std::optional(Pkey(key)) : std::nullopt;
 }
 
 TlsSession::Text TlsSession::groupName() const {

@@ -62,10 +62,7 @@ void TlsSession::installCallbacks(SSL_CTX* context) {
   };
   SSL_CTX_set_session_ticket_cb(context, nullptr, useTicket, nullptr);
   SSL_CTX_sess_set_new_cb(context, [](SSL* ssl, SSL_SESSION* session) {
-    if (!(of(ssl).interests_ & kSessions)) return 0;
-    unsigned size = 0;
-    const uint8_t* id = SSL_SESSION_get_id(session, &size);
-    of(ssl).note<OnSession>(Output(Bytes(id, size)), Output(toDer(i2d_SSL_SESSION, session)));
+    if (of(ssl).interests_ & kSessions) of(ssl).noteSession(Saved::share(session));
     return 0;
   });
   SSL_CTX_sess_set_get_cb(context, [](SSL* ssl, const uint8_t*, int, int* mustCopy) {
@@ -90,6 +87,16 @@ void TlsSession::report() {
 void TlsSession::fail(Error error) {
   note<OnFailure>(std::move(error));
   report();
+}
+
+void TlsSession::noteSession(Saved saved) {
+  notes_.emplace_back([this, saved = std::move(saved)] {
+    unsigned size = 0;
+    const uint8_t* id = SSL_SESSION_get_id(saved.get(), &size);
+    announced_ = saved.get();
+    OnSession::callMethod(realm(), wrapper(), {id, size}, toDer(i2d_SSL_SESSION, announced_));
+    announced_ = nullptr;
+  });
 }
 
 int TlsSession::onClientHello() {
@@ -124,7 +131,7 @@ int TlsSession::exchangeStatus() {
     return SSL_TLSEXT_ERR_OK;
   }
   const uint8_t* response = nullptr;
-  const long size = SSL_get_tlsext_status_ocsp_resp(ssl(), &response);
+  const long size = SSL_get_tlsext_status_ocsp_resp(ssl(), static_cast<void*>(&response));
   note<OnStatus>(size > 0 ? std::optional(Output(Bytes(response, size))) : std::nullopt);
   return 1;
 }
@@ -186,7 +193,7 @@ Result<void> TlsSession::setServerName(const std::string& name) {
 
 Result<void> TlsSession::offerSession(const Octets& der) {
   const uint8_t* cursor = der.data();
-  offered_.reset(d2i_SSL_SESSION(nullptr, &cursor, static_cast<long>(der.size())));
+  offered_ = Saved(d2i_SSL_SESSION(nullptr, &cursor, static_cast<long>(der.size())));
   ERR_clear_error();  // A session that cannot be read costs only a full handshake.
   if (offered_ && !SSL_is_server(ssl()) && SSL_set_session(ssl(), offered_.get()) != 1) return opensslError();
   return {};

@@ -37,12 +37,12 @@ class TlsSession final : public NativeObject {
   using OnHello = bind::Callback<"onHello(hello)", void(Hello)>;
   using OnSecure = bind::Callback<"onSecure()", void()>;
   using OnRenegotiation = bind::Callback<"onRenegotiation()", void()>;
-  using OnSession = bind::Callback<"onSession(id, data)", void(Output, Output)>;
-  using OnKeylog = bind::Callback<"onKeylog(line)", void(std::string)>;
+  using OnSession = bind::Callback<"onSession(id, data)", void(Bytes, Bytes)>;
+  using OnKeylog = bind::Callback<"onKeylog(line)", void(std::string_view)>;
   using OnStatus = bind::Callback<"onStatus(response)", void(std::optional<Output>)>;
   using OnKeyWanted = bind::Callback<"onKeyWanted(hint, keyRoom, nameRoom)",
                                      std::optional<SharedKey>(std::optional<std::string>, uint32_t, uint32_t)>;
-  using OnFailure = bind::Callback<"onFailure(error)", void(Error)>;
+  using OnFailure = bind::Callback<"onFailure(error)", void(const Error&)>;
   using Native = crypto::Owned<SSL, SSL_free>;
   using Text = std::optional<std::string>;
 
@@ -95,13 +95,19 @@ class TlsSession final : public NativeObject {
   Result<OwnedBytes> exportKey(uint32_t size, const std::string& label, const std::optional<Octets>& context) const;
 
  private:
+  using Saved = crypto::Counted<SSL_SESSION, SSL_SESSION_up_ref, SSL_SESSION_free>;
+
   static TlsSession& of(const SSL* ssl) { return *static_cast<TlsSession*>(SSL_get_app_data(ssl)); }
 
   template <class Event, class... A>
   void note(A... arguments) {
-    notes_.emplace_back([this, ... held = std::move(arguments)] { Event::callMethod(realm(), wrapper(), held...); });
+    notes_.emplace_back(
+        [this, ... held = std::move(arguments)] mutable { Event::callMethod(realm(), wrapper(), std::move(held)...); });
   }
 
+  void noteSession(Saved saved);
+  // OpenSSL may have taken further tickets by the time that a listener asks about the one it is told of.
+  SSL_SESSION* current() const { return announced_ ? announced_ : SSL_get_session(ssl()); }
   int onClientHello();
   void onProgress(int where);
   int chooseProtocol(const uint8_t** chosen, uint8_t* size, Bytes offered) const;
@@ -113,7 +119,8 @@ class TlsSession final : public NativeObject {
   std::vector<std::move_only_function<void()>> notes_;
   std::optional<Octets> protocols_;  // A server's. If it is empty, none will do.
   std::string greetedName_;
-  crypto::Owned<SSL_SESSION, SSL_SESSION_free> offered_;
+  Saved offered_;
+  SSL_SESSION* announced_ = nullptr;
   crypto::Bio tracer_;
   Octets status_;
   uint32_t suspensions_ = 0;

@@ -53,11 +53,11 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
     transport.setWriter(this);
     backlog_ = asText(received);
     markActive();
-    schedule();
+    if (!received.empty()) schedule();
     return followDemand();
   }
 
-  // For when lib/ has changed the session: resumed it, or begun to renegotiate.
+  // Starts a client's handshake, as its first write does too, or goes on after lib/ has changed the session.
   void schedule() {
     if (std::exchange(isScheduled_, true) || isClosing()) return;
     loop().defer([this] {
@@ -247,7 +247,7 @@ class TlsStream final : public ByteStream, StreamReader, StreamWriter {
       status = encrypt(chunks);
     } else {
       for (const Chunk& chunk : chunks) unsent_.append(asText(chunk.bytes));
-      wasWrittenEarly_ = true;
+      if (!std::exchange(wasWrittenEarly_, true)) schedule();
       if (unsent_.empty()) return kSent;
     }
     owesDrain_ = status == kQueued;
