@@ -1,6 +1,6 @@
 import { load } from 'eddy:library';
 import { type ChildHandle, environmentPairs, spawn as spawnNatively } from 'native:child';
-import { Pipe } from 'native:pipe';
+import type { Pipe } from 'native:pipe';
 import { errorName } from 'native:system';
 import { AbortError } from '../core/errors.ts';
 import { legacyConstructor } from '../core/legacy.ts';
@@ -116,17 +116,15 @@ function endPart(child: ChildProcess): void {
   if (--child[kOpenParts] === 0) child.emit('close', child.exitCode, child.signalCode);
 }
 
-function openStreams(child: ChildProcess, pipes: number[], plan: StdioPlan, isAdvanced: boolean): void {
+function openStreams(child: ChildProcess, pipes: (Pipe | undefined)[], plan: StdioPlan, isAdvanced: boolean): void {
   const onEnded = (): void => endPart(child);
-  child.stdio = pipes.map((fd, index) => {
-    if (fd < 0) return null;
+  child.stdio = pipes.map((handle, index) => {
+    if (handle === undefined) return null;
     if (index > 0 || index === plan.channelAt) child[kOpenParts]++;
     if (index === plan.channelAt) {
-      load('child/ipc').connectToChild(child, fd, isAdvanced, onEnded);
+      load('child/ipc').connectToChild(child, handle, isAdvanced, onEnded);
       return null;
     }
-    const handle = new Pipe(false);
-    handle.open(fd);
     const socket = new Socket({ handle, readable: index > 0 });
     return index > 0 ? socket.on('close', onEnded) : socket;
   });

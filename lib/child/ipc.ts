@@ -2,6 +2,7 @@
 import { load } from 'eddy:library';
 import { kQueued } from 'native:byte_stream';
 import { IpcChannel } from 'native:ipc_channel';
+import type { Pipe } from 'native:pipe';
 import { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
 import { validateObject } from '../core/validate.ts';
@@ -250,9 +251,9 @@ class Channel {
   }
 }
 
-export function connectToChild(child: EventEmitter, fd: number, isAdvanced: boolean, onClosed: () => void): void {
+export function connectToChild(child: EventEmitter, pipe: Pipe, isAdvanced: boolean, onClosed: () => void): void {
   const peer = child as Peer;
-  new Channel(peer, new IpcChannel(fd, isAdvanced), isAdvanced, onClosed);
+  new Channel(peer, new IpcChannel(pipe, isAdvanced), isAdvanced, onClosed);
   peer.channel?.refCounted();
 }
 

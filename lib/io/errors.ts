@@ -1,5 +1,5 @@
 import { errorName, errorText, systemError } from 'native:system';
-import type { SystemError } from '../core/errors.ts';
+import { defineError, type SystemError } from '../core/errors.ts';
 
 // Linux's numbers, negated as libuv reports them.
 export const ESRCH = -3;
@@ -41,8 +41,8 @@ export function listenError(status: number, address: string | null, port?: numbe
 /** The class of error that Node calls SystemError, whose details are under `info`. */
 export function detailedError(code: string, title: string, status: number, syscall: string): Error {
   const info = { errno: status, code: errorName(status), message: errorText(status), syscall };
-  const error = new Error(`${title}: ${syscall} returned ${info.code} (${info.message})`);
+  const error = defineError(code, Error, `${title}: ${syscall} returned ${info.code} (${info.message})`)();
   Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
   Error.captureStackTrace(error, detailedError);
-  return Object.assign(error, { code, info, errno: status, syscall });
+  return Object.assign(error, { info, errno: status, syscall });
 }

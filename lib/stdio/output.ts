@@ -5,6 +5,7 @@ import { descriptorKind, writeDescriptor } from 'native:descriptor';
 import { DescriptorStream } from 'native:descriptor_stream';
 import { guardStream, obeySignals } from 'native:leaving';
 import { isOpen } from 'native:stream_writes';
+import { errorName, errorText } from 'native:system';
 import { opened } from '../console/output.ts';
 import { callError } from '../io/errors.ts';
 import { isLatin1, sendable, type Written, writeChunks } from '../io/stream-handle.ts';
@@ -15,6 +16,9 @@ import { process } from '../process/process.ts';
 import { Writable } from '../stream/writable.ts';
 
 type Done = (error?: Error | null) => void;
+
+const fileError = (status: number): Error =>
+  Object.assign(callError(status, 'write'), { message: `${errorName(status)}: ${errorText(status)}, write` });
 
 class SyncWriteStream extends Writable {
   fd: number;
@@ -27,7 +31,7 @@ class SyncWriteStream extends Writable {
 
   override _write(chunk: string | Uint8Array, encoding: string, done: Done): void {
     const status = writeDescriptor(this.fd, sendable(chunk, encoding), isLatin1(encoding));
-    done(status < 0 ? callError(status, 'write') : null);
+    done(status < 0 ? fileError(status) : null);
   }
 }
 

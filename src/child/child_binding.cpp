@@ -4,6 +4,7 @@
 #include "child/run_to_end.h"
 #include "io/gate.h"
 #include "io/handle.h"
+#include "net/pipe.h"
 #include "process/environment.h"
 
 namespace eddy {
@@ -25,7 +26,7 @@ class ChildHandle;
 struct Spawned {
   int32_t status = 0;
   int32_t pid = 0;
-  std::vector<int32_t> pipes;  // Ours to close from here on; -1 where there is none.
+  std::vector<std::optional<Js<"Pipe">>> pipes;
   std::optional<std::unique_ptr<ChildHandle>> handle;
   EDDY_RECORD(status, pid, pipes, handle)
 };
@@ -70,7 +71,9 @@ Result<Spawned> spawn(Realm& realm, const SpawnRequest& request) {
   auto handle = std::make_unique<ChildHandle>(realm);
   std::vector<Descriptor> pipes;
   Spawned spawned{.status = handle->start(request, pipes), .pid = handle->pid()};
-  for (Descriptor& pipe : pipes) spawned.pipes.push_back(pipe.release());
+  for (Descriptor& pipe : pipes) {
+    spawned.pipes.push_back(pipe ? std::optional(wrapSocket(realm, std::move(pipe))) : std::nullopt);
+  }
   if (spawned.status == 0) spawned.handle = std::move(handle);
   return spawned;
 }

@@ -8,6 +8,7 @@
 #include "buffer/encoding.h"
 #include "child/message_frames.h"
 #include "io/descriptor.h"
+#include "io/descriptor_stream.h"
 #include "io/outgoing.h"
 #include "io/read_buffer.h"
 
@@ -35,7 +36,13 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
 
   IpcChannel(Realm& realm, Framing framing) : UvHandle(realm, "PIPEWRAP"), framing_(framing), reader_(framing) {}
 
-  static Result<std::unique_ptr<IpcChannel>> open(Realm& realm, int32_t fd, bool isBinary) {
+  // It takes over a descriptor, or the socket of a stream, which it closes.
+  static Result<std::unique_ptr<IpcChannel>> open(Realm& realm, std::variant<int32_t, DescriptorStream*> source,
+                                                  bool isBinary) {
+    DescriptorStream* const* stream = std::get_if<DescriptorStream*>(&source);
+    const int fd = stream ? fcntl((*stream)->descriptor(), F_DUPFD_CLOEXEC, 0) : std::get<int32_t>(source);
+    if (stream) (*stream)->close();
+    if (fd < 0) return systemError(stream ? UV_EMFILE : UV_EBADF, "open");
     auto channel = std::make_unique<IpcChannel>(realm, isBinary ? Framing::kLengths : Framing::kLines);
     if (const int status = uv_poll_init(channel->loop().uv(), channel->uv(), fd); status < 0) {
       return systemError(status, "open");
@@ -177,7 +184,7 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
 };
 
 constexpr bind::Member kIpcChannel[] = {
-    bind::factory<&IpcChannel::open>("(fd, isBinary)"),
+    bind::factory<&IpcChannel::open>("(source, isBinary)"),
     bind::method<&IpcChannel::send>("send(message, passed)"),
     bind::method<&IpcChannel::queuedBytes>("queuedBytes()"),
     bind::method<&IpcChannel::descriptor>("descriptor()"),

@@ -1,6 +1,4 @@
 // What lib/ does with a bare descriptor.
-#include <fcntl.h>
-
 #include "engine/bind.h"
 #include "io/descriptor.h"
 #include "io/outgoing.h"
@@ -29,12 +27,6 @@ const char* kindName(int32_t fd) {
 
 Kind descriptorKind(Realm& realm, int32_t fd) { return toJs(realm, kindName(fd)); }
 
-int32_t duplicateDescriptor(int32_t fd) {
-  return static_cast<int32_t>(retrying([&] { return fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); }));
-}
-
-void closeDescriptor(int32_t fd) { close(fd); }
-
 int32_t writeDescriptor(Realm& realm, int32_t fd, Js<"string | ArrayBufferView"> data, bool isLatin1) {
   Outgoing outgoing(realm.isolate());
   const int32_t status = outgoing.add(data, isLatin1);
@@ -44,8 +36,6 @@ int32_t writeDescriptor(Realm& realm, int32_t fd, Js<"string | ArrayBufferView">
 }  // namespace
 
 EDDY_MODULE(descriptor, bind::function<&descriptorKind>("descriptorKind(fd)"),
-            bind::function<&duplicateDescriptor>("duplicateDescriptor(fd)"),
-            bind::function<&closeDescriptor>("closeDescriptor(fd)"),
             bind::function<&writeDescriptor>("writeDescriptor(fd, data, isLatin1)"));
 
 }  // namespace eddy

@@ -1,4 +1,6 @@
 // A Unix socket, or one end of a pipe.
+#include "net/pipe.h"
+
 #include "io/gate.h"
 #include "net/stream_socket.h"
 
@@ -51,6 +53,12 @@ constexpr bind::Member kPipe[] = {
 };
 
 }  // namespace
+
+Js<"Pipe"> wrapSocket(Realm& realm, Descriptor socket) {
+  auto pipe = std::make_unique<Pipe>(realm, false);
+  if (pipe->open(socket.get()) == 0) socket.release();
+  return toJs(realm, std::move(pipe));
+}
 
 EDDY_MODULE(pipe, bind::type<Pipe>(kPipe));
 

@@ -1,5 +1,4 @@
 // What the process knows of itself: its arguments, place, clocks and use of resources.
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -7,6 +6,7 @@
 #include <csignal>
 
 #include "engine/bind.h"
+#include "io/descriptor.h"
 #include "io/gate.h"
 #include "process/start_time.h"
 
@@ -131,17 +131,7 @@ Result<ResourceUsage> resourceUsage(bool ofThread) {
 // For messages that cannot wait for a stream. The descriptor may be non-blocking.
 bool writeStandard(int32_t fd, const std::variant<std::string, MutableBytes>& data) {
   const std::string* string = std::get_if<std::string>(&data);
-  std::string_view text = string ? *string : asText(std::get<MutableBytes>(data));
-  while (!text.empty()) {
-    if (const ssize_t written = write(fd, text.data(), text.size()); written >= 0) {
-      text.remove_prefix(written);
-    } else if (pollfd ready{.fd = fd, .events = POLLOUT}; errno == EAGAIN) {
-      poll(&ready, 1, -1);
-    } else if (errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
+  return writeFully(fd, string ? asBytes(*string) : std::get<MutableBytes>(data)) == 0;
 }
 
 void abortProcess() {
