@@ -1,15 +1,13 @@
 // The functions of node:fs that take a callback.
 
-import { load } from 'eddy:library';
 import { defineHidden, kPromisify, kPromisifyNames } from '../core/properties.ts';
 import { validateBuffer, validateFunction } from '../core/validate.ts';
-import { type Options, toFd } from './arguments.ts';
+import { toFd } from './arguments.ts';
 import * as contents from './contents.ts';
+import { cp, glob, opendir, rm } from './deferred.ts';
 import * as descriptors from './descriptors.ts';
-import { opendir } from './dir.ts';
 import { callbackForm, type Done, type Mode, type Operation } from './forms.ts';
 import * as paths from './paths.ts';
-import { rm } from './remove.ts';
 
 type Moved = (error: Error | null, count: number, data: unknown) => void;
 
@@ -39,14 +37,6 @@ defineHidden(exists, {
     value: 'exists',
   }),
 });
-
-function cp(done: Mode, source: unknown, destination: unknown, options?: Options): void {
-  load('fs/copy').cp(done, source, destination, options);
-}
-
-function glob(done: Mode<unknown[]>, pattern: unknown, options?: Options): unknown[] {
-  return load('fs/glob').glob(done, pattern, options);
-}
 
 function withData(callback: unknown, data: unknown): Done<number> {
   validateFunction(callback, 'cb');

@@ -15,7 +15,7 @@ import type { AnyStats } from './stats.ts';
 const { UV_DIRENT_DIR: FOLDER, UV_DIRENT_LINK: LINK } = constants;
 
 /** What is left of a pattern. Null when all of it has matched. */
-type Rest = { segment: Segment; next: Rest } | null;
+type Rest = { segment: Segment; next: Rest; isFirst: boolean } | null;
 type Match = string | Dirent;
 
 interface Visit {
@@ -70,7 +70,8 @@ class Search {
     else validateString(pattern, 'patterns');
     const starts = [pattern].flat().filter(Boolean).flatMap(compileGlob);
     for (const [path, group] of Map.groupBy(starts, (segments) => (segments[0] === '' ? '/' : '.'))) {
-      const chain = (segments: Segment[]) => segments.reduceRight<Rest>((next, segment) => ({ segment, next }), null);
+      const chain = (segments: Segment[]) =>
+        segments.reduceRight<Rest>((next, segment, index) => ({ segment, next, isFirst: index === 0 }), null);
       const rests = group.map((segments) => chain(path === '/' ? segments.slice(1) : segments));
       this.#visits.push({ path, kind: FOLDER, rests, above: [] });
     }
@@ -83,7 +84,9 @@ class Search {
   #toExclusion(exclude: unknown) {
     if (exclude === undefined || exclude === null) return undefined;
     if (typeof exclude === 'function') {
-      return (path: string, kind: number): unknown => exclude(this.#describe(path, kind));
+      // Programs test for a bare name as well as for a path, and Node offers both.
+      return (path: string, kind: number): unknown =>
+        exclude(this.#describe(path, kind)) || (!this.#withTypes && path.includes('/') && exclude(basename(path)));
     }
     if (!Array.isArray(exclude)) throw ERR_INVALID_ARG_TYPE('options.exclude', ['string[]', 'function'], exclude);
     validateStringArray(exclude, 'options.exclude');
@@ -163,11 +166,16 @@ class Search {
       const rests = byName.get(name) ?? [];
       for (const rest of wild) {
         if (!matchesName(rest.segment, name)) continue;
-        if (rest.segment !== GLOBSTAR || rest.next === null) rests.push(rest.next);
-        if (rest.segment !== GLOBSTAR) continue;
-        // As in a shell, `**` may end on a link to a folder, but does not go on through it.
-        if (kind === FOLDER || (kind === LINK && this.#followsLinks)) rests.push(rest);
-        else if (kind === LINK) rests.push(rest.next);
+        const { segment, next, isFirst } = rest;
+        const canEnter = kind === FOLDER || (kind === LINK && this.#followsLinks);
+        if (segment === GLOBSTAR && canEnter) rests.push(rest);
+        // A wildcard does not go through a link. As in a shell, a `**` that does not lead may stop on one.
+        const stopsOnLink =
+          kind === LINK &&
+          !isFirst &&
+          next !== null &&
+          (typeof next.segment === 'string' || matchesName(next.segment, name));
+        if (next === null || (segment === GLOBSTAR ? stopsOnLink : canEnter || next.segment === '')) rests.push(next);
       }
       if (rests.length > 0) this.#reach(visit, name, kind, rests);
     }

@@ -5,12 +5,11 @@ import { resolve } from '../path/posix.ts';
 import { type Name, type Options, textOf, toOptions, toPath } from './arguments.ts';
 import { constants } from './constants.ts';
 import * as contents from './contents.ts';
-import { opendir } from './dir.ts';
+import { cp, opendir, rm } from './deferred.ts';
 import { abortError } from './errors.ts';
 import { FileHandle, handleOf, isChunkSource } from './file-handle.ts';
 import { type Done, type Mode, promised, promiseForm, shaped } from './forms.ts';
 import * as paths from './paths.ts';
-import { rm } from './remove.ts';
 
 const open = promiseForm(function open(done: Mode<FileHandle>, path: unknown, flags?: unknown, mode?: unknown) {
   return shaped<number, FileHandle>(done, (next) => paths.open(next, path, flags, mode), handleOf);
@@ -70,8 +69,7 @@ export const promises = {
   chmod: promiseForm(paths.chmod),
   chown: promiseForm(paths.chown),
   copyFile: promiseForm(paths.copyFile),
-  cp: (source: unknown, destination: unknown, options?: Options) =>
-    promised((done: Done) => load('fs/copy').cp(done, source, destination, options)),
+  cp: promiseForm(cp),
   glob: (pattern: unknown, options?: Options) => load('fs/glob').iterateGlob(pattern, options),
   lchmod,
   lchown: promiseForm(paths.lchown),

@@ -6,12 +6,11 @@ import { resolve } from '../path/posix.ts';
 import { warnDeprecated } from '../process/warnings.ts';
 import { type Options, type Path, textOf, toPath } from './arguments.ts';
 import * as contents from './contents.ts';
+import { cp, glob, opendir, rm } from './deferred.ts';
 import * as descriptors from './descriptors.ts';
-import { opendir } from './dir.ts';
 import { codeOf } from './errors.ts';
 import { syncForm } from './forms.ts';
 import * as paths from './paths.ts';
-import { rm } from './remove.ts';
 
 function existsSync(path: unknown): boolean {
   let checked: Path;
@@ -47,8 +46,7 @@ export const syncFunctions = {
   chownSync: syncForm(paths.chown),
   closeSync: syncForm(descriptors.close),
   copyFileSync: syncForm(paths.copyFile),
-  cpSync: (source: unknown, destination: unknown, options?: Options) =>
-    load('fs/copy').cp(undefined, source, destination, options),
+  cpSync: syncForm(cp),
   existsSync,
   fchmodSync: syncForm(descriptors.fchmod),
   fchownSync: syncForm(descriptors.fchown),
@@ -57,7 +55,7 @@ export const syncFunctions = {
   fsyncSync: syncForm(descriptors.fsync),
   ftruncateSync: syncForm(descriptors.ftruncate),
   futimesSync: syncForm(descriptors.futimes),
-  globSync: (pattern: unknown, options?: Options) => load('fs/glob').glob(undefined, pattern, options),
+  globSync: syncForm(glob),
   lchmodSync: undefined,
   lchownSync: syncForm(paths.lchown),
   linkSync: syncForm(paths.link),

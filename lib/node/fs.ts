@@ -3,7 +3,7 @@ import { defineLazy } from '../core/properties.ts';
 import { type Options, toSeconds } from '../fs/arguments.ts';
 import { callbackFunctions } from '../fs/callbacks.ts';
 import { constants } from '../fs/constants.ts';
-import { Dir } from '../fs/dir.ts';
+import '../fs/ownership.ts';
 import { Dirent } from '../fs/dirent.ts';
 import { Stats } from '../fs/stats.ts';
 import { syncFunctions } from '../fs/sync.ts';
@@ -32,8 +32,9 @@ const functions = {
 };
 
 const fs = defineLazy(
-  { ...functions, Dir, Dirent, Stats, constants },
+  { ...functions, Dirent, Stats, constants },
   {
+    Dir: () => load('fs/dir').Dir,
     ReadStream: () => load('fs/read-stream').ReadStream,
     WriteStream: () => load('fs/write-stream').WriteStream,
     FileReadStream: () => load('fs/read-stream').ReadStream,

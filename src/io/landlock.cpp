@@ -90,12 +90,12 @@ class Builder {
   }
 
   void allow(const gate::PathGrant& grant, uint64_t access) const {
-    if (!grant.isPrefix && allowReal(grant.path, access)) return;
     std::filesystem::path folder = std::filesystem::path(grant.path).parent_path();
     if (fit_ == Fit::kWide) {
       while (!allowReal(folder, access) && folder.has_relative_path()) folder = folder.parent_path();
       return;
     }
+    if (!grant.isPrefix && allowReal(grant.path, access)) return;
     std::error_code error;
     for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
       if (grant.covers(at->path().native())) allowReal(at->path(), access);

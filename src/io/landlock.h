@@ -5,8 +5,8 @@
 
 namespace eddy::landlock {
 
-// The kernel knows only what exists. For a grant of a name that does not yet, or of a prefix, it can be given
-// the files that match now, or else the nearest folder, which leaves the rest to the gate.
+// The kernel knows files, not names. It can be given those that a grant matches now, or else the folder above,
+// so that the granted name itself can be made, removed and replaced. That leaves the rest to the gate.
 enum class Fit : uint8_t { kNarrow, kWide };
 
 // The gate's present rules, and the system files that programs need to start. -1 if there is nothing to

@@ -67,7 +67,8 @@ const FOLDER_CASES = {
   'fs.watch("in/to-out")': DENIED,
   'require("./in/to-secret")': DENIED,
   'fs.lstatSync("in/to-secret").isSymbolicLink()': true,
-  'fs.rmSync("in/to-out", { recursive: true })': null,
+  'fs.rmSync("in", { recursive: true })': null,
+  'fs.mkdirSync("in/again", { recursive: true })': 'in',
 };
 
 test('a link or ".." in an allowed folder does not lead out of it', async (t) => {
