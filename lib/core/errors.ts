@@ -33,6 +33,13 @@ function codedPrototype(base: object): object {
   return prototype;
 }
 
+/** Has a native error with an ERR_ code show it, as those of `defineError` do. */
+export function showingCode(error: unknown): unknown {
+  if (!(error instanceof Error) || kShowsCode in error || !String(Reflect.get(error, 'code')).startsWith('ERR_'))
+    return error;
+  return Object.setPrototypeOf(error, codedPrototype(Object.getPrototypeOf(error)));
+}
+
 /** Returns a function that makes one kind of error: `throw ERR_X(details)`. */
 export function defineError<E extends Error, A extends unknown[] = []>(
   code: string,

@@ -1,7 +1,7 @@
 // Where `require` looks. The native resolver does the looking.
 import { hasOption } from 'native:engine';
 import { absolute, findInOwnPackage, findRequired } from 'native:module_resolver';
-import { ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
+import { ERR_INVALID_ARG_VALUE, showingCode } from '../core/errors.ts';
 import { validateStringArray } from '../core/validate.ts';
 import { dirname } from '../path/posix.ts';
 import { process } from '../process/process.ts';
@@ -69,6 +69,18 @@ function foldersFrom(specifier: string, starts: unknown): string[] {
   return [...new Set(starts.flatMap((start) => Module._resolveLookupPaths(specifier, lookFrom(start)) ?? []))];
 }
 
+/** "#name", or the parent's own package by its name. */
+function findOwn(
+  specifier: string,
+  parent: Module | null | undefined,
+  conditions: Iterable<string>,
+): string | undefined {
+  if (!parent || specifier[0] === '.' || specifier[0] === '/') return undefined;
+  // These two have no file, and stand in the working folder.
+  const importer = parent.filename || (parent.id === '<repl>' || parent.id === 'internal/preload' ? 'unnamed' : '');
+  return importer && findInOwnPackage(specifier, importer, settings.keepsLinks, toArray(conditions));
+}
+
 export function _resolveFilename(
   specifier: string,
   parent?: Module | null,
@@ -81,13 +93,11 @@ export function _resolveFilename(
     options?.paths === undefined
       ? Module._resolveLookupPaths(specifier, parent)
       : foldersFrom(specifier, options.paths);
-  if (parent && specifier[0] !== '.' && specifier[0] !== '/') {
-    const importer =
-      parent.filename || (parent.id === '<repl>' || parent.id === 'internal/preload' ? parent.id[0] : '');
-    const own = importer && findInOwnPackage(specifier, importer, settings.keepsLinks, toArray(conditions));
-    if (own) return own;
+  try {
+    const found = findOwn(specifier, parent, conditions) || Module._findPath(specifier, folders, isMain, conditions);
+    if (found) return found;
+  } catch (error) {
+    throw showingCode(error);
   }
-  const found = Module._findPath(specifier, folders, isMain, conditions);
-  if (found) return found;
   throw notFound(specifier, parent);
 }

@@ -80,9 +80,9 @@ Result<void> run(const std::string& name, std::span<const std::string> arguments
     if (path.empty() && files.look(candidate).kind == FileTree::Kind::kFile) path = candidate;
   }
   if (path.empty()) return failure("", "Can't find package.json for directory " + start);
-  Result<std::string> json = readWholeFile(path);
+  const Result<std::string> json = readWholeFile(path);
   EDDY_TRY(json);
-  const std::optional<Manifest> manifest = parseManifest(path, *std::move(json));
+  const std::optional<Manifest> manifest = parseManifest(path, *json);
   if (!manifest) return failure("", "Can't parse " + path);
   Result<std::string> command = findCommand(*manifest, name);
   EDDY_TRY(command);

@@ -138,7 +138,8 @@ Result<std::vector<std::string>> splitNodeOptions(std::string_view text) {
     } else if (!isQuoted && std::string_view(" \t\r\n").contains(text[i])) {
       isInWord = false;
     } else {
-      if (isQuoted && text[i] == '\\' && ++i == text.size()) {
+      if (isQuoted && text[i] == '\\') i++;
+      if (i == text.size()) {
         return failure("", "invalid value for NODE_OPTIONS (invalid escape)");
       }
       if (!std::exchange(isInWord, true)) words.emplace_back();

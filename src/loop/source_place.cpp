@@ -15,7 +15,7 @@ std::vector<std::string> describeTrace(Realm& realm, v8::Local<v8::StackTrace> t
     const std::string where = textOf(frame->GetScriptName()) + ":" + std::to_string(frame->GetLineNumber()) + ":" +
                               std::to_string(frame->GetColumn());
     const std::string name = textOf(frame->GetFunctionName());
-    lines.push_back(name.empty() ? where : name + " (" + where + ")");
+    lines.push_back(name.empty() ? where : std::string(name).append(" (").append(where).append(")"));
   }
   return lines;
 }

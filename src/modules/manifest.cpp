@@ -34,7 +34,7 @@ Target toTarget(simdjson::dom::element element) {
 
 }  // namespace
 
-std::optional<Manifest> parseManifest(const std::string& path, std::string json) {
+std::optional<Manifest> parseManifest(const std::string& path, const std::string& json) {
   simdjson::dom::parser parser;
   parser.number_as_string(true);  // A number too large for 64 bits is still JSON.
   simdjson::dom::object fields;

@@ -32,6 +32,6 @@ struct Manifest {
 };
 
 // Empty if `json` is not an object.
-std::optional<Manifest> parseManifest(const std::string& path, std::string json);
+std::optional<Manifest> parseManifest(const std::string& path, const std::string& json);
 
 }  // namespace eddy::modules

@@ -14,7 +14,7 @@ namespace eddy::modules {
 struct Request {
   std::string importer;  // A path, or empty.
   std::vector<std::string> conditions;
-  std::function<void(const char* code, std::string message)> deprecate = [](const char*, const std::string&) {};
+  std::function<void(const char* code, const std::string& message)> deprecate = [](const char*, const std::string&) {};
 
   // " imported from /a/b.js", for messages.
   std::string origin() const { return importer.empty() ? "" : " imported from " + importer; }

@@ -48,9 +48,9 @@ Failure notRequirable(std::string message, const Manifest& manifest) {
 Result<const Manifest*> Resolver::manifestIn(const std::string& folder) {
   if (const auto known = manifests_.find(folder); known != manifests_.end()) return &known->second;
   const std::string path = childOf(folder, "package.json");
-  Result<std::string> json = readWholeFile(path, true);
+  const Result<std::string> json = readWholeFile(path, true);
   if (!json) return nullptr;
-  std::optional<Manifest> manifest = parseManifest(path, *std::move(json));
+  std::optional<Manifest> manifest = parseManifest(path, *json);
   if (!manifest) return invalidManifest(path, "");
   return &(manifests_[folder] = *std::move(manifest));
 }

@@ -8,7 +8,7 @@ namespace eddy::modules {
 namespace {
 
 using Strings = std::vector<std::string>;
-using OnDeprecated = bind::Callback<"onDeprecatedResolution(message, code)", void(std::string, const char*)>;
+using OnDeprecated = bind::Callback<"onDeprecatedResolution(message, code)", void(std::string_view, const char*)>;
 
 struct Resolution final : RealmState {
   explicit Resolution(Realm& owner) : realm(owner) {
@@ -19,7 +19,7 @@ struct Resolution final : RealmState {
 
   Request request(std::string importer, Strings conditions) {
     return {std::move(importer), std::move(conditions),
-            [this](const char* code, std::string message) { OnDeprecated::callHook(realm, std::move(message), code); }};
+            [this](const char* code, const std::string& message) { OnDeprecated::callHook(realm, message, code); }};
   }
 
   Realm& realm;

@@ -2,7 +2,7 @@
 import { load } from 'eddy:library';
 import { hasOption } from 'native:engine';
 import { absolute, locateImport, packageType, settleImport } from 'native:module_resolver';
-import { ERR_INVALID_ARG_VALUE } from '../../core/errors.ts';
+import { ERR_INVALID_ARG_VALUE, showingCode } from '../../core/errors.ts';
 import { builtinName } from '../builtins.ts';
 import { scriptFormat } from '../format.ts';
 import { interception } from '../interception.ts';
@@ -74,6 +74,6 @@ export function defaultResolve(specifier: string, context: Partial<ResolveContex
   try {
     return resolveFrom(specifier, base, conditions, isMain);
   } catch (error) {
-    throw load('modules/esm/hints').explainResolution(error as Error, specifier, base);
+    throw load('modules/esm/hints').explainResolution(showingCode(error) as Error, specifier, base);
   }
 }
