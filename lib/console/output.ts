@@ -1,6 +1,6 @@
 // Where a console's text goes.
 import { load } from 'eddy:library';
-import { isTerminal } from 'native:console';
+import { descriptorKind, writeWithoutWaiting } from 'native:descriptor';
 import { writeStandard } from 'native:process';
 import type { EventEmitter } from '../events/emitter.ts';
 import { process } from '../process/process.ts';
@@ -8,7 +8,7 @@ import type { MaybeTerminal } from '../util/colors.ts';
 import { isMainThread } from '../worker/identity.ts';
 
 export interface Sink extends EventEmitter, MaybeTerminal {
-  write(text: string, done?: (error?: Error | null) => void): unknown;
+  write(text: string | Uint8Array, done?: (error?: Error | null) => void): unknown;
   _writableState?: { errorEmitted: boolean };
 }
 
@@ -42,7 +42,7 @@ export class Output {
       stream.once('error', ignore);
   };
 
-  write(text: string): void {
+  write(text: string | Uint8Array): void {
     const { stream } = this;
     if (!this.#ignoresErrors) {
       stream.write(text);
@@ -72,6 +72,7 @@ export class StandardOutput extends Output {
   readonly #descriptor: number;
   #ownGetter: unknown;
   #mayWriteDirectly = false;
+  #mayFill = false;
   #isChecked = false;
 
   constructor(name: StandardName, descriptor: number) {
@@ -99,7 +100,9 @@ export class StandardOutput extends Output {
   #isDirect(): boolean {
     if (!this.#isChecked) {
       this.#isChecked = true;
-      const isPlain = !isTerminal(this.#descriptor) && process.env.FORCE_COLOR === undefined;
+      const kind = descriptorKind(this.#descriptor);
+      this.#mayFill = kind === 'PIPE' || kind === 'TCP';
+      const isPlain = kind !== 'TTY' && process.env.FORCE_COLOR === undefined;
       this.#mayWriteDirectly = isPlain && isMainThread() && getterOf(this.#name) === this.#ownGetter;
     }
     return this.#mayWriteDirectly && !opened[this.#name];
@@ -110,7 +113,13 @@ export class StandardOutput extends Output {
   }
 
   override write(text: string): void {
-    // The stream deals with a failure.
-    if (!this.#isDirect() || !writeStandard(this.#descriptor, text)) super.write(text);
+    // The stream deals with a failure, and with a reader that has fallen behind.
+    if (this.#isDirect() && this.#mayFill) {
+      const written = writeWithoutWaiting(this.#descriptor, text);
+      if (written !== undefined)
+        super.write(written === 0 ? text : load('buffer/buffer').Buffer.from(text).subarray(written));
+    } else if (!this.#isDirect() || !writeStandard(this.#descriptor, text)) {
+      super.write(text);
+    }
   }
 }

@@ -38,7 +38,7 @@ class ChildHandle final : public UvHandle<uv_poll_t> {
 
   explicit ChildHandle(Realm& realm) : UvHandle(realm, "PROCESSWRAP") {}
 
-  int32_t start(const Command& command, std::vector<Descriptor>& pipes) {
+  int32_t start(const Command& command, std::vector<OwnedFd>& pipes) {
     if (const int32_t status = child_.launch(command, pipes); status < 0) return status;
     if (const int status = uv_poll_init(loop().uv(), uv(), child_.descriptor()); status < 0) {
       child_.kill(SIGKILL);
@@ -69,9 +69,9 @@ class ChildHandle final : public UvHandle<uv_poll_t> {
 Result<Spawned> spawn(Realm& realm, const SpawnRequest& request) {
   EDDY_TRY(gate::admit(gate::Right::kSpawn, request.file));
   auto handle = std::make_unique<ChildHandle>(realm);
-  std::vector<Descriptor> pipes;
+  std::vector<OwnedFd> pipes;
   Spawned spawned{.status = handle->start(request, pipes), .pid = handle->pid()};
-  for (Descriptor& pipe : pipes) {
+  for (OwnedFd& pipe : pipes) {
     spawned.pipes.push_back(pipe ? std::optional(wrapSocket(realm, std::move(pipe))) : std::nullopt);
   }
   if (spawned.status == 0) spawned.handle = std::move(handle);

@@ -7,9 +7,9 @@
 
 #include "buffer/encoding.h"
 #include "child/message_frames.h"
-#include "io/descriptor.h"
 #include "io/descriptor_stream.h"
 #include "io/outgoing.h"
+#include "io/owned_fd.h"
 #include "io/read_buffer.h"
 
 namespace eddy {
@@ -23,7 +23,7 @@ struct alignas(cmsghdr) Control {
 
 struct Packet {
   std::string frame;
-  Descriptor passed;  // Goes with the first byte.
+  OwnedFd passed;  // Goes with the first byte.
   size_t sent = 0;
 };
 
@@ -47,7 +47,7 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
     if (const int status = uv_poll_init(channel->loop().uv(), channel->uv(), fd); status < 0) {
       return systemError(status, "open");
     }
-    channel->socket_ = Descriptor(fd);
+    channel->socket_ = OwnedFd(fd);
     channel->watch();
     return channel;
   }
@@ -57,7 +57,7 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
     Outgoing outgoing(isolate());
     if (const int32_t status = outgoing.add(message); status < 0) return status;
     Packet packet{frameMessage(framing_, asText(outgoing.chunks().front().bytes))};
-    if (passed) packet.passed = Descriptor(fcntl(*passed, F_DUPFD_CLOEXEC, 0));
+    if (passed) packet.passed = OwnedFd(fcntl(*passed, F_DUPFD_CLOEXEC, 0));
     if (passed && !packet.passed) return -errno;
     if (queue_.empty()) {
       if (const int32_t status = transmit(packet); status != UV_EAGAIN) return status;
@@ -108,10 +108,10 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
         rights->cmsg_type = SCM_RIGHTS;
         std::memcpy(CMSG_DATA(rights), &fd, sizeof fd);
       }
-      const ssize_t count = retrying([&] { return sendmsg(socket_.get(), &header, MSG_DONTWAIT | MSG_NOSIGNAL); });
+      const ssize_t count = attempt([&] { return sendmsg(socket_.get(), &header, MSG_DONTWAIT | MSG_NOSIGNAL); });
       if (count < 0) return static_cast<int32_t>(count);
       packet.sent += count;
-      packet.passed = Descriptor();
+      packet.passed = OwnedFd();
     }
     return 0;
   }
@@ -131,12 +131,12 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
   }
 
   void receive() {
-    auto& buffer = realm().state<ReadBuffer>().bytes;
     for (int turn = 0; turn < kMostReadsInTurn && !isClosing(); turn++) {
+      const std::span<char> buffer = realm().state<ReadBuffer>().room();
       iovec part{buffer.data(), buffer.size()};
       Control control;
       msghdr header{.msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
-      const ssize_t count = retrying([&] { return recvmsg(socket_.get(), &header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC); });
+      const ssize_t count = attempt([&] { return recvmsg(socket_.get(), &header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC); });
       if (count == UV_EAGAIN) return;
       if (count <= 0) return emit<OnEnd>();
       keepDescriptors(header);
@@ -172,14 +172,14 @@ class IpcChannel final : public UvHandle<uv_poll_t> {
     if (!queue_.empty()) loop().unref();
     queue_.clear();
     UvHandle::startClosing();
-    socket_ = Descriptor();
+    socket_ = OwnedFd();
   }
 
   Framing framing_;
-  Descriptor socket_;
+  OwnedFd socket_;
   MessageReader reader_;
   std::deque<Packet> queue_;
-  std::deque<Descriptor> received_;
+  std::deque<OwnedFd> received_;
   size_t queuedBytes_ = 0;
 };
 

@@ -140,15 +140,15 @@ int execute(Plan& plan) {
 }
 
 // Socket pairs, as in Node, so that either side can use any of them in both directions.
-int32_t makePipes(Plan& plan, std::vector<Descriptor>& ours, std::vector<Descriptor>& theirs) {
+int32_t makePipes(Plan& plan, std::vector<OwnedFd>& ours, std::vector<OwnedFd>& theirs) {
   plan.sources.assign(plan.command.stdio.begin(), plan.command.stdio.end());
   plan.sources.resize(std::max<size_t>(plan.sources.size(), kStandardStreams), Command::kIgnore);
-  std::vector<Descriptor> made(plan.command.stdio.size());
+  std::vector<OwnedFd> made(plan.command.stdio.size());
   for (size_t i = 0; i < made.size(); i++) {
     if (plan.sources[i] != Command::kPipe) continue;
     std::array<int, 2> pair{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair.data()) < 0) return -errno;
-    made[i] = Descriptor(pair[0]);
+    made[i] = OwnedFd(pair[0]);
     plan.sources[i] = theirs.emplace_back(pair[1]).get();
   }
   ours = std::move(made);
@@ -159,13 +159,13 @@ int32_t makePipes(Plan& plan, std::vector<Descriptor>& ours, std::vector<Descrip
 
 Child::~Child() { disown(); }
 
-int32_t Child::launch(const Command& command, std::vector<Descriptor>& pipes) {
+int32_t Child::launch(const Command& command, std::vector<OwnedFd>& pipes) {
   Plan plan{.command = command, .candidates = candidatesFor(command), .arguments = {nullptr}};
   plan.ruleset = landlock::makeRuleset(landlock::Fit::kNarrow);
   appendPointers(command.arguments, plan.arguments);
   plan.arguments.push_back(nullptr);  // The shell's list ends too, if there were no arguments.
   appendPointers(command.environment, plan.environment);
-  std::vector<Descriptor> childEnds;
+  std::vector<OwnedFd> childEnds;
   if (const int32_t status = makePipes(plan, pipes, childEnds); status < 0) return status;
 
   const auto stack = std::make_unique_for_overwrite<char[]>(kStackSize);
@@ -182,7 +182,7 @@ int32_t Child::launch(const Command& command, std::vector<Descriptor>& pipes) {
         clone(becomeChild, &stack[kStackSize], CLONE_VM | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &plan, &pidfd);
     if (pid < 0) {
       plan.error = errno;
-    } else if (pidfd_ = Descriptor(pidfd); plan.error != 0) {
+    } else if (pidfd_ = OwnedFd(pidfd); plan.error != 0) {
       waitpid(pid, nullptr, 0);
     } else {
       family().children.insert(pid_ = pid);
@@ -201,7 +201,7 @@ int32_t Child::kill(int32_t signal) const {
 
 Ending Child::reap() {
   int status = 0;
-  retrying([&] { return waitpid(pid_, &status, 0); });
+  attempt([&] { return waitpid(pid_, &status, 0); });
   disown();
   return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)} : Ending{.code = WEXITSTATUS(status)};
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/descriptor.h"
+#include "io/owned_fd.h"
 
 namespace eddy {
 
@@ -39,7 +39,7 @@ class Child {
   ~Child();
 
   // Returns 0 or a negative errno. `pipes` gets our end of each kPipe, if those could be made.
-  int32_t launch(const Command& command, std::vector<Descriptor>& pipes);
+  int32_t launch(const Command& command, std::vector<OwnedFd>& pipes);
 
   pid_t pid() const { return pid_; }
   // Readable once the child has ended.
@@ -56,7 +56,7 @@ class Child {
   void disown();
 
   pid_t pid_ = 0;
-  Descriptor pidfd_;
+  OwnedFd pidfd_;
   bool isReaped_ = true;
 };
 

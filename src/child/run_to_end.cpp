@@ -60,12 +60,12 @@ class Run {
   void feed() {
     if (!input_.empty()) {
       const ssize_t sent =
-          retrying([&] { return send(pipes_[0].get(), input_.data(), input_.size(), MSG_DONTWAIT | MSG_NOSIGNAL); });
+          attempt([&] { return send(pipes_[0].get(), input_.data(), input_.size(), MSG_DONTWAIT | MSG_NOSIGNAL); });
       if (sent == -EAGAIN) return;
       if (sent < 0) note(static_cast<int32_t>(sent));
       input_ = sent < 0 ? Bytes() : input_.subspan(sent);
     }
-    if (input_.empty()) pipes_[0] = Descriptor();
+    if (input_.empty()) pipes_[0] = OwnedFd();
   }
 
   void collect(size_t index) {
@@ -73,13 +73,13 @@ class Run {
     size_t& size = sizes_[index];
     if (bytes.size() < size + kReadSize && !bytes.resize(size * 2 + kReadSize)) return stop(-ENOMEM);
     const ssize_t count =
-        retrying([&] { return recv(pipes_[index].get(), bytes.data() + size, kReadSize, MSG_DONTWAIT); });
+        attempt([&] { return recv(pipes_[index].get(), bytes.data() + size, kReadSize, MSG_DONTWAIT); });
     if (count > 0) {
       size += count;
       total_ += static_cast<double>(count);
       if (limits_.maxOutput > 0 && total_ > limits_.maxOutput) stop(-ENOBUFS);
     } else if (count != -EAGAIN) {
-      pipes_[index] = Descriptor();
+      pipes_[index] = OwnedFd();
     }
   }
 
@@ -96,7 +96,7 @@ class Run {
   Bytes input_;
   const RunLimits& limits_;
   Child child_;
-  std::vector<Descriptor> pipes_;
+  std::vector<OwnedFd> pipes_;
   std::vector<size_t> sizes_;
   double total_ = 0;
   bool isStopped_ = false;

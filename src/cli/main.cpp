@@ -1,4 +1,5 @@
 #include <link.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <uv.h>
 
@@ -35,6 +36,13 @@ void releaseLinkerTables() {
   dl_iterate_phdr(release, nullptr);
 }
 
+// The collector frees buffers in batches. By default the C library would hand that memory back to the system
+// each time, and the next buffers would fault it in again.
+void keepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -60,6 +68,7 @@ int main(int argc, char** argv) {
   if (options->has("--v8-options")) options->engineFlags.emplace_back("--help");
   releaseLinkerTables();
   prepareDescriptors();
+  keepFreedMemory();
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   if (const std::vector<std::string> unknown = startEngine(options->engineFlags); !unknown.empty()) {

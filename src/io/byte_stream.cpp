@@ -1,5 +1,6 @@
 #include "io/byte_stream.h"
 
+#include "io/read_buffer.h"
 #include "io/slab.h"
 
 namespace eddy {
@@ -79,7 +80,10 @@ void ByteStream::deliver(Bytes bytes) {
   markActive();
   if (reader_) return reader_->onBytes(bytes);
   if (const CallbackScope scope{*this}) {
-    const Slice slice = realm().state<Slab>().copy(bytes);
+    std::optional<OwnedBytes> whole = realm().state<ReadBuffer>().surrender(bytes);
+    const Slice slice = whole
+                            ? Slice{std::move(*whole).toArrayBuffer(isolate()), 0, static_cast<uint32_t>(bytes.size())}
+                            : realm().state<Slab>().copy(bytes);
     OnRead::callHook(realm(), wrapper(), slice.buffer, slice.offset, slice.length);
   }
 }

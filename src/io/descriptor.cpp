@@ -10,7 +10,7 @@ namespace eddy {
 
 int32_t writeFully(int fd, std::span<const uint8_t> bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = retrying([&] { return write(fd, bytes.data(), bytes.size()); });
+    const ssize_t written = attempt([&] { return write(fd, bytes.data(), bytes.size()); });
     if (written >= 0) {
       bytes = bytes.subspan(written);
     } else if (pollfd writable{.fd = fd, .events = POLLOUT}; written == -EAGAIN) {

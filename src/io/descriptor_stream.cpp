@@ -62,7 +62,8 @@ int32_t DescriptorStream::stopReading() {
 }
 
 void DescriptorStream::onAllocate(size_t, uv_buf_t* buffer) {
-  *buffer = {realm().state<ReadBuffer>().bytes.data(), readLimit_};
+  const std::span<char> room = realm().state<ReadBuffer>().room();
+  *buffer = {room.data(), std::min<size_t>(room.size(), readLimit_)};
 }
 
 void DescriptorStream::onRead(ssize_t size, const uv_buf_t* buffer) {
@@ -103,13 +104,13 @@ int32_t DescriptorStream::send(std::span<const Chunk> chunks) {
 ssize_t DescriptorStream::sendNow(std::span<const Chunk> chunks) {
   const int fd = descriptor();
   if (isSocket_ && chunks.size() == 1) {
-    return retrying([&] { return ::send(fd, chunks[0].bytes.data(), chunks[0].bytes.size(), MSG_NOSIGNAL); });
+    return attempt([&] { return ::send(fd, chunks[0].bytes.data(), chunks[0].bytes.size(), MSG_NOSIGNAL); });
   }
   std::array<iovec, kMostChunksAtOnce> parts;
   const size_t count = std::min(chunks.size(), parts.size());
   for (size_t i = 0; i < count; i++) parts[i] = {const_cast<uint8_t*>(chunks[i].bytes.data()), chunks[i].bytes.size()};
   const msghdr message{.msg_iov = parts.data(), .msg_iovlen = count};
-  return retrying([&] { return isSocket_ ? sendmsg(fd, &message, MSG_NOSIGNAL) : writev(fd, parts.data(), count); });
+  return attempt([&] { return isSocket_ ? sendmsg(fd, &message, MSG_NOSIGNAL) : writev(fd, parts.data(), count); });
 }
 
 int32_t DescriptorStream::enqueue(std::span<const Chunk> chunks, size_t skipped) {

@@ -54,7 +54,7 @@ constexpr bind::Member kPipe[] = {
 
 }  // namespace
 
-Js<"Pipe"> wrapSocket(Realm& realm, Descriptor socket) {
+Js<"Pipe"> wrapSocket(Realm& realm, OwnedFd socket) {
   auto pipe = std::make_unique<Pipe>(realm, false);
   if (pipe->open(socket.get()) == 0) socket.release();
   return toJs(realm, std::move(pipe));

@@ -2,8 +2,8 @@
 
 #include <sys/socket.h>
 
-#include "io/descriptor.h"
 #include "io/gate.h"
+#include "io/owned_fd.h"
 
 namespace eddy {
 namespace {
@@ -54,7 +54,7 @@ void StreamSocket::onConnection(int status) {
 
 void StreamSocket::acceptUpTo(int most) {
   for (int count = 0; count < most && !isClosing() && !loop().isStopping(); count++) {
-    Descriptor accepted(accept4(descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
+    OwnedFd accepted(accept4(descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
     if (!accepted) return;
     announce([&](StreamSocket& client) {
       const int32_t opened = client.open(accepted.get());

@@ -45,3 +45,14 @@ test('a signal ends a process that waits for its reader, even if it had a handle
   t.after(() => clearInterval(again));
   assert.deepEqual(await once(child, 'exit'), [null, 'SIGTERM']);
 });
+
+test('console.log does not wait for a slow reader, and cuts no character', async (t) => {
+  function main() {
+    for (let i = 0; i < 30; i++) console.log('€'.repeat(33_333));
+    require('node:fs').writeSync(3, 'written');
+    process.exit();
+  }
+  const child = start(t, main, [], { stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+  await once(child.stdio[3], 'data');
+  assert.ok((await readAll(child.stdout)) === `${'€'.repeat(33_333)}\n`.repeat(30));
+});
