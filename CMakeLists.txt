@@ -33,7 +33,7 @@ function(eddy_program name)
   target_link_libraries(${name} PRIVATE runtime)
 endfunction()
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.ts)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.ts lib/*.js lib/*.css)
 file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.mjs)
 file(CONFIGURE OUTPUT library.list CONTENT "${library_sources}")  # So that deleting a file rebuilds too.
 add_custom_command(OUTPUT library.pack

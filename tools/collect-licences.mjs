@@ -40,8 +40,9 @@ for (const record of globSync(`${prefix}/conda-meta/*.json`).sort().map(readJson
 }
 if (wanted.size > 0) throw new Error(`No package owns ${[...wanted].join(', ')}`);
 
-for (const name of Object.keys(readJson(`${root}/package.json`).dependencies)) {
-  const folder = `${root}/node_modules/${name}`;
+for (const [place, { dev }] of Object.entries(readJson(`${root}/package-lock.json`).packages)) {
+  if (dev || place === '') continue;
+  const folder = `${root}/${place}`;
   collect(readJson(`${folder}/package.json`), folder, ['LICEN[CS]E*'], 'Its npm package has none.');
 }
 writeFileSync(`${output}/INDEX`, index.join(''));

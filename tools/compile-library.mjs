@@ -3,6 +3,7 @@
 // Each file becomes the body of a function: its imports turn into constants, which V8 folds, and its
 // exports into the returned object. So imports cannot form a cycle, and an export cannot be a `let`.
 // Names and line numbers stay as they are in the source.
+import { execFileSync } from 'node:child_process';
 import { globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'acorn';
@@ -143,11 +144,26 @@ function refuseCycles(bodies) {
   for (const id of bodies.keys()) visit(id, []);
 }
 
+/** The script and the style of the doctor's report, each with its libraries, as text. */
+function doctorPageBody() {
+  const sources = ['lib/doctor/page/page.js', 'lib/doctor/page/page.css', 'package-lock.json'].map(
+    (file) => `${root}/${file}`,
+  );
+  if (Math.max(...sources.map(modifiedAt)) >= modifiedAt(`${output}/page/page.js`)) {
+    execFileSync('esbuild', [sources[0], '--bundle', '--minify', `--outdir=${output}/page`, '--log-level=warning'], {
+      stdio: 'inherit',
+    });
+  }
+  const [script, style] = ['js', 'css'].map((kind) => readFileSync(`${output}/page/page.${kind}`, 'utf8'));
+  return toAscii(`return ${JSON.stringify({ script, style })};`);
+}
+
 function declareLibrary(ids) {
   const rows = ids.map((id) => `    '${id}': typeof import('${path.relative(`${output}/types`, sourceOf(id))}');`);
   for (const [name, file] of Object.entries(PACKAGES)) {
     rows.push(`    'vendor/${name}': typeof import('${path.relative(`${output}/types`, root)}/node_modules/${file}');`);
   }
+  rows.push(`    'asset/doctor-page': { script: string; style: string };`);
   const text = `declare module 'eddy:library' {
   interface Library {
 ${rows.join('\n')}
@@ -170,4 +186,5 @@ const bodies = new Map(ids.map((id) => [id, readFileSync(compiledOf(id), 'latin1
 refuseCycles(bodies);
 declareLibrary(ids);
 for (const [name, file] of Object.entries(PACKAGES)) bodies.set(`vendor/${name}`, packageBody(file));
+bodies.set('asset/doctor-page', doctorPageBody());
 writeFileSync(`${output}/library.pack`, [...bodies].map(([id, body]) => `${id}\0${body}\0`).join(''), 'latin1');

@@ -1,4 +1,4 @@
-// The built-in modules are the files of lib/node.
+// The built-in modules are the files of lib/node, and those of lib/eddy as `eddy:NAME`.
 import { libraryIds, load } from 'eddy:library';
 import { ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
 
@@ -12,6 +12,9 @@ for (const name of [...built, ...LACKING]) {
   names.set(`node:${name}`, name);
   if (!NEEDS_PREFIX.has(name)) names.set(name, name);
 }
+
+const own = libraryIds.filter((id) => id.startsWith('eddy/')).map((id) => id.replace('/', ':'));
+for (const name of own) names.set(name, name);
 
 export const builtinModules = Object.freeze([
   ...built.filter((name) => !NEEDS_PREFIX.has(name)),
@@ -37,7 +40,9 @@ export function isBuiltin(specifier: string): boolean {
 
 export function loadBuiltin(name: string): object {
   if (LACKING.includes(name)) throw ERR_NOT_IMPLEMENTED(`node:${name}`);
-  const exports = (load as (id: string) => { default: object })(`node/${name}`).default;
+  const exports = (load as (id: string) => { default: object })(
+    own.includes(name) ? name.replace(':', '/') : `node/${name}`,
+  ).default;
   handedOut.add(name);
   if (name === 'fs' && fs === undefined) {
     fs = exports as FileReader;

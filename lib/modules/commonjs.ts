@@ -8,7 +8,7 @@ import { isTypeScript, scriptFormat, withoutBom, withoutTypes } from './format.t
 import { interception } from './interception.ts';
 import { Module, stateOf } from './module.ts';
 import { makeRequire } from './require.ts';
-import { settings } from './settings.ts';
+import { settings, takePause } from './settings.ts';
 
 type Body = ReturnType<typeof compileCommonJs>;
 
@@ -78,6 +78,10 @@ export function _compile(this: Module, text: string, filename: string, given?: s
   if (body === undefined)
     return load('modules/esm/required').requireModule(this, source, filename, format === undefined);
   if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(filename, source, sourceMapUrlOf(body), this);
+  if (settings.pausesAtEntry && this.id === '.' && takePause()) {
+    const args = [this.exports, makeRequire(this), this, filename, dirname(filename)];
+    return load('inspector/entry').callPaused(body, this.exports, args);
+  }
   return body.call(this.exports, this.exports, makeRequire(this), this, filename, dirname(filename));
 }
 

@@ -13,14 +13,15 @@ import { isTypeScript, scriptFormat, withoutBom, withoutTypes } from './format.t
 import { urlOf } from './locations.ts';
 import { detachedModule, Module } from './module.ts';
 import { makeRequire } from './require.ts';
-import { settings } from './settings.ts';
+import { settings, takePause } from './settings.ts';
 
 /** Returns what runs the script in the main context. */
 export function compileScript(source: string, filename: string): () => unknown {
   const script = new ScriptRecord();
   script.compile(source, { filename, lineOffset: 0, columnOffset: 0 });
   if (settings.sourceMaps.enabled) load('source-map/registry').noteSource(filename, source, script.sourceMapUrl());
-  return () => script.run(undefined, { breakOnSigint: false }, false);
+  const args = [undefined, { breakOnSigint: false }, false] as const;
+  return () => (takePause() ? load('inspector/entry').callPaused(script.run, script, [...args]) : script.run(...args));
 }
 
 /** Lets one-liners and the REPL say `fs` or `os` without requiring them. */

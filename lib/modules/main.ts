@@ -17,7 +17,7 @@ const MODES: [option: string, start: () => void][] = [
 ];
 
 /** `eddy NAME`, unless there is a script of that name. Each gets the words after its name. */
-const COMMANDS = new Map<string, (words: string[]) => void>([]);
+const COMMANDS = new Map<string, (words: string[]) => void>([['doctor', (words) => load('doctor/command').run(words)]]);
 
 export function _preloadModules(specifiers: string[] | undefined): void {
   if (!Array.isArray(specifiers) || specifiers.length === 0) return;

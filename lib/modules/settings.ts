@@ -8,10 +8,19 @@ export const settings = {
   requiresModules: true,
   detectsModules: true,
   isPreloading: false,
+  /** For --inspect-brk. Taken back by whatever then runs the program's first line. */
+  pausesAtEntry: false,
   requireConditions: [] as string[],
   importConditions: [] as string[],
   sourceMaps: { enabled: false, nodeModules: false, generatedCode: false },
 };
+
+/** Whether the debugger is to stop in the code that runs next. True once at most. */
+export function takePause(): boolean {
+  const pauses = settings.pausesAtEntry && !settings.isPreloading;
+  if (pauses) settings.pausesAtEntry = false;
+  return pauses;
+}
 
 export function readSettings(env: Record<string, string | undefined>): void {
   settings.keepsLinks = hasOption('--preserve-symlinks') || env.NODE_PRESERVE_SYMLINKS === '1';

@@ -7,6 +7,7 @@ import { closeTickQueue } from '../loop/ticks.ts';
 import { process } from './process.ts';
 
 const leavingTasks: (() => void)[] = [];
+const finalTasks: (() => void)[] = [];
 let exitCode: number | undefined;
 let isDry = false;
 let defaultExitCode = (): number => 0;
@@ -20,7 +21,17 @@ export function prepareToLeave(): void {
   for (const task of leavingTasks) task();
 }
 
+/** `task` runs once, after the last of the program's code, or when the program kills itself. */
+export function atFinalExit(task: () => void): void {
+  finalTasks.push(task);
+}
+
+export function runFinalTasks(): void {
+  for (const task of finalTasks.splice(0)) task();
+}
+
 export function exitNow(code: number): void {
+  runFinalTasks();
   prepareToLeave();
   exitNatively(code);
 }

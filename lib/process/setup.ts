@@ -77,6 +77,8 @@ Object.assign(process, usage, control, signalling, captureMethods, {
   getActiveResourcesInfo: () => load('diagnostics/resources').getActiveResourcesInfo(),
   _getActiveHandles: () => load('diagnostics/resources').getActiveHandles(),
   _getActiveRequests: () => load('diagnostics/resources').getActiveRequests(),
+  _debugProcess: (pid: number) => void process.kill(pid, 'SIGUSR1'),
+  _debugEnd: () => load('inspector/listener').close(),
   _tickCallback: runTicks,
   _rawDebug: (...values: unknown[]) => writeStandard(2, `${load('util/format').format(...values)}\n`),
 });

@@ -4,8 +4,10 @@ import { SignalWatcher } from 'native:signal_watcher';
 import { signalTable, systemError } from 'native:system';
 import { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL } from '../core/errors.ts';
 import { isMainThread } from '../worker/identity.ts';
+import { runFinalTasks } from './exit.ts';
 import { process } from './process.ts';
 
+const FATAL = /^SIG(INT|TERM|HUP|QUIT|KILL)$/;
 const numbers = new Map<unknown, number>(signalTable());
 const watchers = new Map<unknown, SignalWatcher>();
 
@@ -40,6 +42,8 @@ export function kill(pid: number, signal?: string | number): true {
   if (target !== (target | 0)) throw ERR_INVALID_ARG_TYPE('pid', 'number', pid);
   const number = Number.isInteger(signal) ? (signal as number) | 0 : numbers.get(signal || 'SIGTERM');
   if (number === undefined) throw ERR_UNKNOWN_SIGNAL(signal);
+  if (target === process.pid && FATAL.test(String(signal || 'SIGTERM')) && !watchers.has(signal || 'SIGTERM'))
+    runFinalTasks();
   const status = process._kill(target, number);
   if (status) throw systemError(status, 'kill');
   return true;

@@ -5,6 +5,7 @@ import { Buffer } from '../buffer/buffer.ts';
 import { isEncoding } from '../buffer/encodings.ts';
 import { ERR_UNKNOWN_ENCODING } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
+import { tracking } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { asBuffer, invalidChunk } from './chunks.ts';
 import {
@@ -240,6 +241,7 @@ export function write(
     writeOne(stream, state, chunk, size, encoding, callback);
   }
   if (state.length < state.highWaterMark || state.length === 0) return (state.flags & BROKEN) === 0;
+  if (state.flags & NEED_DRAIN) tracking.noteOverflow?.(stream, state.length, state.highWaterMark);
   state.flags |= NEED_DRAIN;
   return false;
 }

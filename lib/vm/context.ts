@@ -1,6 +1,7 @@
 import { load } from 'eddy:library';
 import { isContext as isSandbox, makeContext, measureMemory as measure, OwnMicrotasks } from 'native:context';
 import { hasOption } from 'native:engine';
+import { announceContext } from 'native:inspector';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { validateBoolean, validateObject, validateOneOf, validateString } from '../core/validate.ts';
 import { warnExperimental } from '../process/warnings.ts';
@@ -38,6 +39,8 @@ export function validateContextOptions({ name, origin, codeGeneration }: Context
   }
 }
 
+let contextCount = 0;
+
 export function createContext(sandbox: Sandbox = {}, options: ContextOptions = {}): object {
   if (sandbox !== DONT_CONTEXTIFY && isContext(sandbox)) return sandbox;
   validateObject(options, 'options');
@@ -47,6 +50,7 @@ export function createContext(sandbox: Sandbox = {}, options: ContextOptions = {
   validateImporter(importModuleDynamically);
   const microtasks = microtaskMode ? new OwnMicrotasks() : undefined;
   const made = makeContext(sandbox === DONT_CONTEXTIFY ? undefined : sandbox, strings, wasm, microtasks);
+  announceContext(made, options.name ?? `VM Context ${++contextCount}`, options.origin ?? '');
   if (importModuleDynamically !== undefined) setImporter(made, importModuleDynamically, made);
   if (hasOption('--disable-proto')) {
     load('cli/disable-proto').disableProto(

@@ -1,14 +1,11 @@
 // What a parent may ask about its worker. These run in the worker, perhaps in the middle of its own code.
 import { load } from 'eddy:library';
+import type { Recording } from '../inspector/profiles.ts';
 import { process } from '../process/process.ts';
 import type { ToParent } from './control.ts';
 import { packFailure } from './failure.ts';
 
-interface Profile {
-  stop(): string;
-}
-
-const profiles: Profile[] = [];
+const profiles: Recording[] = [];
 
 export const ANSWERS = {
   cpuUsage: () => process.threadCpuUsage(),
@@ -16,10 +13,10 @@ export const ANSWERS = {
     const statistics = load('node/v8').default.getHeapStatistics();
     return { ...statistics, does_zap_garbage: Boolean(statistics.does_zap_garbage) };
   },
-  heapSnapshot: (options?: object): Uint8Array[] => load('node/v8').default.getHeapSnapshot(options).read(),
+  heapSnapshot: (options?: object) => [load('node/v8').default.getHeapSnapshot(options).read() as Uint8Array],
   startCpuProfile: (options?: object): number => profiles.push(load('node/v8').default.startCpuProfile(options)) - 1,
   startHeapProfile: (options?: object): number => profiles.push(load('node/v8').default.startHeapProfile(options)) - 1,
-  stopProfile: (index: number): string => profiles[index].stop(),
+  stopProfile: (index: number) => profiles[index].stop(),
 };
 
 export function answer(question: string): ToParent {

@@ -10,7 +10,9 @@
 #include "cli/help.h"
 #include "cli/launch.h"
 #include "cli/package_script.h"
+#include "doctor/summons.h"
 #include "engine/platform.h"
+#include "inspector/inbox.h"
 #include "io/descriptor.h"
 #include "loop/loop.h"
 #include "modules/paths.h"
@@ -77,5 +79,7 @@ int main(int argc, char** argv) {
   }
   const Image image = Image::read({+eddy_image_start, +eddy_image_end});
   Realm realm(image, *std::move(options));
+  inspector::Inbox::adoptAsMain(realm);
+  doctor::answerSummons(realm);
   Loop::of(realm).run();
 }

@@ -11,6 +11,12 @@ Extras extras(Realm& realm) { return realm.context()->GetExtrasBindingObject(); 
 
 bool hasOption(Realm& realm, std::string_view name) { return realm.options().has(name); }
 
+std::vector<std::string> optionNames(Realm& realm) {
+  std::vector<std::string> names;
+  for (const auto& [name, values] : realm.options().values) names.push_back(name);
+  return names;
+}
+
 std::optional<std::string> optionValue(Realm& realm, std::string_view name) {
   const std::string* value = realm.options().last(name);
   return value ? std::optional(*value) : std::nullopt;
@@ -24,6 +30,7 @@ std::vector<std::string> optionValues(Realm& realm, std::string_view name) {
 }  // namespace
 
 EDDY_MODULE(engine, bind::value<&extras>("extras"), bind::function<&hasOption>("hasOption(name)"),
-            bind::function<&optionValue>("optionValue(name)"), bind::function<&optionValues>("optionValues(name)"));
+            bind::function<&optionNames>("optionNames()"), bind::function<&optionValue>("optionValue(name)"),
+            bind::function<&optionValues>("optionValues(name)"));
 
 }  // namespace eddy

@@ -5,7 +5,7 @@ import { kEvaluating, kLinked, kUnlinked } from 'native:module_record';
 import { isTypeScript, withoutTypes } from '../format.ts';
 import { interception, type Later, tracerOf } from '../interception.ts';
 import { isFileUrl, nameOf, pathOf, urlOf } from '../locations.ts';
-import { settings } from '../settings.ts';
+import { settings, takePause } from '../settings.ts';
 import { defaultLoad, textOf } from './load.ts';
 import { defaultResolve, workingFolderUrl } from './resolve.ts';
 import type { Attributes, Loaded, Resolved } from './types.ts';
@@ -177,7 +177,7 @@ export async function runUnit(root: Unit): Promise<void> {
   for (let waits = gather(root, false); waits.length > 0; waits = gather(root, false)) await Promise.all(waits);
   link(root);
   try {
-    await root.evaluate();
+    await (takePause() ? load('inspector/entry').callPaused(root.evaluate, root, []) : root.evaluate());
   } catch (error) {
     throw load('modules/esm/hints').explainEvaluation(error, root);
   }

@@ -1,0 +1,1 @@
+export { callPaused } from 'native:inspector';
