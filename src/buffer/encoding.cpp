@@ -142,6 +142,10 @@ Result<String> utf8String(v8::Isolate* isolate, std::string_view text) {
   if (text.size() > kShort) {
     if (simdutf::validate_ascii(text.data(), text.size())) return latin1String(isolate, text);
     if (text.size() / 3 > v8::String::kMaxLength) return tooLong();
+    // V8 would narrow Latin-1 text anyway. Other text fails here at its first wide character.
+    const auto narrow = [&](char* out) { return simdutf::convert_utf8_to_latin1(text.data(), text.size(), out); };
+    if (Result<String> latin1 = makeString<char>(isolate, text.size(), narrow); !latin1 || (*latin1)->Length() > 0)
+      return latin1;
     // One unit for each byte is room enough even if another thread changes the bytes meanwhile.
     const auto convert = [&](char16_t* out) { return simdutf::convert_utf8_to_utf16(text.data(), text.size(), out); };
     Result<String> valid = makeString<char16_t>(isolate, text.size(), convert);
