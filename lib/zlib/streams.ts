@@ -10,6 +10,7 @@ import { Transform } from '../stream/transform.ts';
 import { type Coder, openCoder } from './coder.ts';
 import { constants as c } from './constants.ts';
 import { numberIn, type Options } from './options.ts';
+import { Pump } from './pump.ts';
 
 type Callback = (error?: Error | null) => void;
 
@@ -19,39 +20,11 @@ const BYTE_STREAM = { encoding: undefined, objectMode: false, writableObjectMode
 /** Writing one of these empty chunks asks for the flush of its index, in its turn among the other writes. */
 const FLUSH_MARKS = Array.from({ length: c.Z_BLOCK + 1 }, () => Buffer.alloc(0));
 
-const kResume = Symbol('resume');
+const kPump = Symbol('pump');
 
 function coderOf(stream: ZlibBase): Coder {
   if (stream._handle === null) throw ERR_CLOSED();
   return stream._handle;
-}
-
-/** Pushes all that the coder makes of the input that it was fed, as fast as the reader takes it. */
-function pump(stream: ZlibBase, coder: Coder, callback: Callback): void {
-  const { chunkSize } = coder.plan;
-  const deliver = (output: Buffer, from: number): void => {
-    for (let at = from; at < output.length && !stream.destroyed; ) {
-      const start = at;
-      at += chunkSize;
-      const wantsMore = stream.push(output.length <= chunkSize ? output : output.subarray(start, at));
-      if (!wantsMore && !stream.destroyed && (at < output.length || coder.isPending)) {
-        stream[kResume] = () => deliver(output, at);
-        return;
-      }
-    }
-    if (coder.isPending && !stream.destroyed) {
-      coder.pull(onOutput);
-      return;
-    }
-    if (coder.hasLeftovers) stream.push(null);
-    callback();
-  };
-  const onOutput = (error: Error | null, output: Buffer): void => {
-    stream.bytesWritten = coder.consumed;
-    if (error) stream.destroy(error);
-    else deliver(output, 0);
-  };
-  coder.pull(onOutput);
 }
 
 export type ZlibBase = InstanceType<typeof ZlibBase>;
@@ -64,7 +37,7 @@ export const ZlibBase = legacyConstructor(
     declare _maxOutputLength: number;
     declare _writeState: number[];
     declare _outOffset: number;
-    declare [kResume]: (() => void) | undefined;
+    declare [kPump]: Pump;
 
     static override construct(self: ZlibBase, mode: number, options?: Options | null): void {
       const coder = openCoder(mode, options);
@@ -76,7 +49,7 @@ export const ZlibBase = legacyConstructor(
       self._maxOutputLength = coder.plan.maxOutputLength;
       self._writeState = coder.left;
       self._outOffset = 0;
-      self[kResume] = undefined;
+      self[kPump] = new Pump(self, coder);
     }
 
     get _closed(): boolean {
@@ -113,8 +86,7 @@ export const ZlibBase = legacyConstructor(
         this.bytesWritten = coder.consumed;
         return output;
       }
-      coder.feed(bytesOf(chunk), flush);
-      pump(this, coder, callback);
+      this[kPump].run(bytesOf(chunk), flush, callback);
       return undefined;
     }
 
@@ -138,9 +110,7 @@ export const ZlibBase = legacyConstructor(
     }
 
     override _read(size: number): void {
-      const resume = this[kResume];
-      this[kResume] = undefined;
-      if (resume) resume();
+      if (this[kPump].isHeld) this[kPump].proceed();
       else super._read(size);
     }
 

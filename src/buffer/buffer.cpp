@@ -108,7 +108,7 @@ Result<int64_t> findText(Realm& realm, Bytes bytes, String text, int64_t from, s
 }
 
 template <class Word>
-[[gnu::target_clones("avx2", "default"), gnu::optimize("O3")]] void swapWords(MutableBytes bytes) {
+[[gnu::always_inline]] inline void swapWords(MutableBytes bytes) {
   for (size_t i = 0; i < bytes.size() / sizeof(Word); i++) {
     Word word;
     std::memcpy(&word, bytes.data() + i * sizeof(word), sizeof(word));
@@ -117,18 +117,22 @@ template <class Word>
   }
 }
 
-void swapBytes(MutableBytes bytes, uint32_t width) {
+[[gnu::target_clones("avx2", "default")]] void swapAll(MutableBytes bytes, uint32_t width) {
   if (width == 2) return swapWords<uint16_t>(bytes);
   width == 4 ? swapWords<uint32_t>(bytes) : swapWords<uint64_t>(bytes);
 }
 
+void swapBytes(MutableBytes bytes, uint32_t width) { swapAll(bytes, width); }
+
+const char* charsOf(Bytes bytes) { return reinterpret_cast<const char*>(bytes.data()); }
+
 bool isAnyArrayBuffer(Value value) { return value->IsArrayBuffer() || value->IsSharedArrayBuffer(); }
-bool isUtf8(Bytes bytes) { return simdutf::validate_utf8(asText(bytes).data(), bytes.size()); }
-bool isAscii(Bytes bytes) { return simdutf::validate_ascii(asText(bytes).data(), bytes.size()); }
+bool isUtf8(Bytes bytes) { return simdutf::validate_utf8(charsOf(bytes), bytes.size()); }
+bool isAscii(Bytes bytes) { return simdutf::validate_ascii(charsOf(bytes), bytes.size()); }
 bool isLatin1(String text) { return text->ContainsOnlyOneByte(); }
 
 // Of valid UTF-8.
-size_t utf16Length(Bytes bytes) { return simdutf::utf16_length_from_utf8(asText(bytes).data(), bytes.size()); }
+size_t utf16Length(Bytes bytes) { return simdutf::utf16_length_from_utf8(charsOf(bytes), bytes.size()); }
 
 // Nothing if the text is not Latin-1.
 Result<std::optional<String>> toBase64(Realm& realm, String text) {

@@ -26,13 +26,13 @@ class CharsetDecoder final : public NativeObject {
 
   CharsetDecoder(Realm& realm, Converter converter) : NativeObject(realm), converter_(std::move(converter)) {}
 
-  static Result<std::unique_ptr<CharsetDecoder>> open(Realm& realm, std::string_view name, bool fatal) {
+  static Result<std::unique_ptr<CharsetDecoder>> open(Realm& realm, const std::string& name, bool fatal) {
     UErrorCode status = U_ZERO_ERROR;
-    Converter converter(ucnv_open(name.data(), &status));
+    Converter converter(ucnv_open(name.c_str(), &status));
     ucnv_setToUCallBack(converter.get(), fatal ? UCNV_TO_U_CALLBACK_STOP : writeReplacement, nullptr, nullptr, nullptr,
                         &status);
     if (U_FAILURE(status)) {
-      return rangeError("ERR_ENCODING_NOT_SUPPORTED", "The \"" + std::string(name) + "\" encoding is not supported");
+      return rangeError("ERR_ENCODING_NOT_SUPPORTED", "The \"" + name + "\" encoding is not supported");
     }
     return std::make_unique<CharsetDecoder>(realm, std::move(converter));
   }

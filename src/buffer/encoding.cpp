@@ -73,7 +73,8 @@ size_t writeUtf16(v8::Isolate* isolate, String string, MutableBytes out) {
     if constexpr (sizeof(text[0]) == 2) {
       std::memcpy(out.data(), text.data(), length * 2);
     } else {
-      std::ignore = simdutf::convert_latin1_to_utf16(text.data(), length, reinterpret_cast<char16_t*>(out.data()));
+      text = text.substr(0, length);
+      std::ignore = simdutf::convert_latin1_to_utf16(text.data(), text.size(), reinterpret_cast<char16_t*>(out.data()));
     }
   });
   return length * 2;

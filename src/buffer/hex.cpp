@@ -17,8 +17,8 @@ constexpr char digitOf(uint8_t value) { return static_cast<char>(value + (value 
 
 [[gnu::always_inline]] constexpr uint8_t valueOf(uint8_t digit) { return (digit & 15) + (digit > '9' ? 9 : 0); }
 
-[[gnu::target_clones("avx2", "default"), gnu::optimize("O3")]] void writeDigits(const uint8_t* __restrict bytes,
-                                                                                size_t size, char* __restrict out) {
+[[gnu::target_clones("avx2", "default")]] void writeDigits(const uint8_t* __restrict bytes, size_t size,
+                                                           char* __restrict out) {
   for (size_t i = 0; i < size; i++) {
     out[2 * i] = digitOf(bytes[i] >> 4);
     out[2 * i + 1] = digitOf(bytes[i] & 15);
@@ -26,8 +26,7 @@ constexpr char digitOf(uint8_t value) { return static_cast<char>(value + (value 
 }
 
 // Writes nothing unless the whole block is valid.
-[[gnu::target_clones("avx2", "default"), gnu::optimize("O3")]] bool readBlock(const char* __restrict text,
-                                                                              uint8_t* __restrict out) {
+[[gnu::target_clones("avx2", "default")]] bool readBlock(const char* __restrict text, uint8_t* __restrict out) {
   uint8_t all = 0;
   for (size_t i = 0; i < 2 * kBlock; i++) all |= faultOf(text[i]);
   if (all != 0) return false;

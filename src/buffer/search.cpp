@@ -25,7 +25,7 @@ const char* lastMatch(std::string_view haystack, std::string_view needle) {
   for (int tries = 0; tries < kFalseStarts; tries++) {
     const auto* last = static_cast<const char*>(memrchr(haystack.data(), needle.back(), haystack.size()));
     if (!last) return nullptr;
-    haystack = {haystack.data(), last + 1};
+    haystack = haystack.substr(0, last + 1 - haystack.data());
     if (haystack.ends_with(needle)) return last + 1 - needle.size();
     haystack.remove_suffix(1);
   }

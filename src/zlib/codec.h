@@ -13,7 +13,8 @@ namespace eddy::zlib {
 
 // The numbers are public, in `zlib.constants`.
 enum class Mode : uint8_t {
-  kDeflate = 1,
+  kNone,
+  kDeflate,
   kInflate,
   kGzip,
   kGunzip,

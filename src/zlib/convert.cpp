@@ -33,6 +33,16 @@ constexpr uint8_t kUnix = 3;
 
 size_t guessRoom(Bytes input) { return std::min(kFirstRoom + input.size() * kLikelyRatio, kLargestGuess); }
 
+// Shrinking in place would leave a stream's heap full of holes that are too small for its next step.
+bool trim(OwnedBytes& bytes, size_t size) {
+  if (size == bytes.size() || bytes.size() > kLargestForReuse) return bytes.resize(size);
+  OwnedBytes exact;
+  if (!exact.resize(size)) return false;
+  std::ranges::copy(bytes.span().first(size), exact.data());
+  bytes = std::move(exact);
+  return true;
+}
+
 std::optional<OwnedBytes> deflateAtOnce(Mode mode, int32_t level, Bytes input) {
   thread_local std::array<Owned<libdeflate_compressor, libdeflate_free_compressor>, kLevels.size()> compressors;
   const size_t index = level == Z_DEFAULT_COMPRESSION ? kDefaultLevel : level;
@@ -97,7 +107,7 @@ Converted convertSome(Codec& codec, Bytes input, int32_t flush, size_t limit) {
     converted.progress = codec.step(cursor, flush);
     size = output.size() - cursor.output.size();
   }
-  if (!output.resize(size)) return {.progress = outOfMemory()};
+  if (!trim(output, size)) return {.progress = outOfMemory()};
   converted.consumed = input.size() - cursor.input.size();
   return converted;
 }
