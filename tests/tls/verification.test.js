@@ -9,7 +9,7 @@ const { authority, issue, localhost, openssl } = require('./certificates.js');
 const { echo, identity, listen, secure } = require('./support.js');
 
 const IMPOSTORS = {
-  CERT_HAS_EXPIRED: { issuer: authority, days: -1 },
+  CERT_HAS_EXPIRED: { issuer: authority, isExpired: true },
   DEPTH_ZERO_SELF_SIGNED_CERT: {},
   ERR_TLS_CERT_ALTNAME_INVALID: { issuer: authority, altNames: 'DNS:elsewhere.test' },
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: { issuer: issue('stranger', { isAuthority: true }) },
