@@ -1,13 +1,12 @@
 // readFile of 16 KiB files that are not in the page cache, 32 at a time.
 const assert = require('node:assert');
 const fs = require('node:fs');
-const { execFileSync } = require('node:child_process');
-const { folder, files: makeFiles } = require('../support/scratch.cjs');
-const files = makeFiles(4000, 16_384);
-// With this flag, dd drops a file's pages from the cache. It can drop only those that are on the disk.
-execFileSync('sh', ['-c', 'sync -f . && for each in *; do dd if=$each iflag=nocache count=0 status=none; done'], {
-  cwd: folder,
-});
+const { folder } = require('../support/scratch.cjs');
+// A direct write leaves nothing in the cache. It needs memory that starts on a page, as WebAssembly's does.
+const data = new Uint8Array(new WebAssembly.Memory({ initial: 1 }).buffer, 0, 16_384).fill(1);
+const files = Array.from({ length: 5000 }, (_, i) => `${folder}/${i}`);
+const { O_CREAT, O_DIRECT, O_WRONLY } = fs.constants;
+for (const file of files) fs.writeFileSync(file, data, { flag: O_WRONLY | O_CREAT | O_DIRECT });
 require('./measure.cjs')(async () => {
   const waiting = files.values();
   const readOn = async () => {

@@ -32,6 +32,8 @@ interface Folder {
   /** A removed folder's inode number may be reused at once. */
   identity: string;
   children: Map<string, Folder>;
+  /** It holds an entry with its own name. */
+  hasNamesake?: boolean;
 }
 
 interface Listener {
@@ -96,6 +98,7 @@ export class TreeWatch implements Source {
       const inner = within(path, entry.name as string);
       if (this.#listener.ignores(inner)) continue;
       found.push(inner);
+      if (entry.name === basename(path)) folder.hasNamesake = true;
       if (entry.isDirectory()) this.#reconsider(folder, inner, found);
     }
   }
@@ -128,7 +131,10 @@ export class TreeWatch implements Source {
     try {
       const isThere = !isRename || this.#reconsider(folder, inner, found);
       // A folder reports what happens to itself under its own name. Its parent has already told of that.
-      if (!isThere && path !== '' && name === basename(path)) return;
+      if (path !== '' && name === basename(path)) {
+        if (!isThere && !folder.hasNamesake) return;
+        folder.hasNamesake = isThere;
+      }
     } catch (error) {
       if (!hasGone(error)) this.#listener.onError(error);
     }

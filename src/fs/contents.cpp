@@ -45,7 +45,7 @@ ssize_t writeAll(int fd, Bytes bytes) {
   while (!bytes.empty()) {
     if (jobIsAborted()) return -ECANCELED;
     const ssize_t written = attempt([&] { return ::write(fd, bytes.data(), std::min(bytes.size(), kChunkSize)); });
-    if (written < 0) return written;
+    if (written <= 0) return written < 0 ? written : -EIO;
     bytes = bytes.subspan(written);
   }
   return 0;

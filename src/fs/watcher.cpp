@@ -9,7 +9,7 @@ namespace {
 class PathWatcher final : public UvHandle<uv_fs_event_t> {
  public:
   EDDY_CLASS(PathWatcher, Handle);
-  using OnChange = bind::Callback<"onChange(isRename, name)", void(bool, Name)>;
+  using OnChange = bind::Callback<"onChange(isRename, name)", void(bool, const Name&)>;
 
   explicit PathWatcher(Realm& realm) : UvHandle(realm, "FSEVENTWRAP") { uv_fs_event_init(loop().uv(), uv()); }
 

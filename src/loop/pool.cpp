@@ -54,9 +54,11 @@ class TaskWork final : public Work {
 
 class LaneThreads {
  public:
+  LaneThreads(Lane lane) : lane_(lane) {}
+
   static LaneThreads& of(Lane lane) {
     // Never destroyed: the threads outlive main.
-    static auto* lanes = new LaneThreads[]{{Lane::kFiles}, {Lane::kDns}, {Lane::kCpu}};
+    static auto& lanes = *new std::array<LaneThreads, kNames.size()>{Lane::kFiles, Lane::kDns, Lane::kCpu};
     return lanes[std::to_underlying(lane)];
   }
 
@@ -108,8 +110,6 @@ class LaneThreads {
     std::string_view doing;
     sem_t wake;
   };
-
-  LaneThreads(Lane lane) : lane_(lane) {}
 
   void unlink(Work& work) {
     (work.previous_ ? work.previous_->next_ : first_) = work.next_;

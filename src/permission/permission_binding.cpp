@@ -9,7 +9,8 @@ namespace {
 
 using gate::Right;
 using gate::Rules;
-using OnDenial = bind::Callback<"onDenial(scope, permission, resource)", void(const char*, const char*, std::string)>;
+using OnDenial =
+    bind::Callback<"onDenial(scope, permission, resource)", void(const char*, const char*, std::string_view)>;
 
 std::optional<Right> rightFor(std::string_view scope) {
   for (uint8_t i = 0; i < std::to_underlying(Right::kCount); i++) {
@@ -20,8 +21,8 @@ std::optional<Right> rightFor(std::string_view scope) {
 
 bool takesPath(Right right) { return right == Right::kRead || right == Right::kWrite; }
 
-void publish(Realm& realm, Right right, std::string resource) {
-  OnDenial::callHook(realm, gate::namesOf(right).scope, gate::namesOf(right).permission, std::move(resource));
+void publish(Realm& realm, Right right, std::string_view resource) {
+  OnDenial::callHook(realm, gate::namesOf(right).scope, gate::namesOf(right).permission, resource);
 }
 
 bool allows(const Rules& rules, Right right, const std::string& resource) {

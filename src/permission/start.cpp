@@ -39,16 +39,13 @@ Result<void> grantHosts(Rules& rules, std::string_view list) {
 
 Result<void> grant(Rules& rules, Right right, const std::string& value) {
   const bool takesPath = right == Right::kRead || right == Right::kWrite;
-  if (value == "*" || (value.empty() && !takesPath)) {
+  if (takesPath && value.empty()) return failure("", std::string(gate::namesOf(right).flag) + " needs a path");
+  if (value.empty() || value == "*" || (takesPath && gate::resolveGrant(value).path == "/")) {
     rules.whole.set(std::to_underlying(right));
-  } else if (right == Right::kNetwork) {
-    return grantHosts(rules, value);
-  } else if (value.empty()) {
-    return failure("", std::string(gate::namesOf(right).flag) + " needs a path");
-  } else if (gate::PathGrant path = gate::resolveGrant(value); path.path == "/") {
-    rules.whole.set(std::to_underlying(right));
+  } else if (takesPath) {
+    rules.pathsFor(right).push_back(gate::resolveGrant(value));
   } else {
-    rules.pathsFor(right).push_back(std::move(path));
+    return grantHosts(rules, value);
   }
   return {};
 }
