@@ -119,6 +119,7 @@ class Datagrams final : public UvHandle<uv_udp_t> {
   }
 
   void onReceived(ssize_t size, const uv_buf_t* buffer, const sockaddr* sender, unsigned) {
+    if (isClosing()) return;  // libuv goes on through the datagrams that it read in one call.
     if (size < 0) return emit<OnError>(static_cast<int32_t>(size));
     if (!sender) return;
     if (const CallbackScope scope{*this}) {

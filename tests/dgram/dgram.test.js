@@ -58,3 +58,14 @@ test('failures name their cause', async (t) => {
   socket.close();
   assert.throws(() => socket.address(), { code: 'ERR_SOCKET_DGRAM_NOT_RUNNING' });
 });
+
+test('no message follows close, even if more had arrived', async (t) => {
+  const [receiver, port] = await bound(t);
+  const [sender] = await bound(t);
+  let count = 0;
+  receiver.on('message', () => ++count === 1 && receiver.close());
+  for (let i = 0; i < 5; i++) sender.send('x', port);
+  await once(receiver, 'close');
+  await new Promise(setImmediate);
+  assert.equal(count, 1);
+});
