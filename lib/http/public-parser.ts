@@ -99,6 +99,10 @@ export class HTTPParser {
   /** The parser may still be used: Node's only leaves a list here. */
   free(): void {}
 
+  /** These undo ties to a server and to a socket, which this parser never has. Mocking libraries call them. */
+  remove(): void {}
+  unconsume(): void {}
+
   #run(step: (relay: Relay) => void): Relay['outcome'] {
     if (this.#relay === undefined) throw ERR_INVALID_STATE('The parser is not initialized');
     const outcome: Relay['outcome'] = {};

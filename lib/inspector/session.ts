@@ -1,3 +1,4 @@
+import { disableCache } from 'native:compile_cache';
 import { admit, LocalSession } from 'native:inspector';
 import { validateFunction, validateObject, validateString } from '../core/validate.ts';
 import { EventEmitter } from '../events/emitter.ts';
@@ -49,6 +50,7 @@ export class Session extends EventEmitter {
     if (params) validateObject(params, 'params');
     if (answer) validateFunction(answer, 'callback');
     if (this.#connection === undefined) throw ERR_INSPECTOR_NOT_CONNECTED();
+    if (method === 'Profiler.startPreciseCoverage') disableCache(); // Cached code has no counters.
     const id = ++this.#lastId;
     if (answer) this.#unanswered.set(id, answer);
     this.#connection.post(JSON.stringify({ id, method, params }));

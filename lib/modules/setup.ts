@@ -59,7 +59,14 @@ Object.defineProperty(process, 'moduleLoadList', {
 });
 defineLazy(process, { allowedNodeEnvironmentFlags: () => load('cli/allowed-flags').allowedFlags });
 
-resolverHooks.onDeprecatedResolution = (message, code) => emitWarning(message, 'DeprecationWarning', code);
+const warnedMappings = new Set<string>();
+
+resolverHooks.onDeprecatedResolution = (message, code) => {
+  // A trailing slash is the package's fault, so each is reported once, whoever imports it.
+  const mapping = code === 'DEP0155' ? message.replace(/ imported from .*|\. Mapping .*/s, '') : undefined;
+  if (mapping === undefined || !warnedMappings.has(mapping)) emitWarning(message, 'DeprecationWarning', code);
+  if (mapping !== undefined) warnedMappings.add(mapping);
+};
 importHooks.importDynamically = (specifier, attributes, wantsSource, referrer, importer, sandbox) =>
   importer !== undefined || (typeof referrer !== 'string' && sandbox !== undefined)
     ? load('vm/importers').importFor((importer ?? sandbox) as WeakKey, referrer, specifier, attributes, wantsSource)

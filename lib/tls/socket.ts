@@ -80,6 +80,7 @@ function wrap(socket: TLSSocket, inner: Duplex, isPaused: boolean): void {
     nextTick(() => socket.destroy());
   } else if (!(inner instanceof Socket)) {
     startTls(socket, load('io/duplex-handle').duplexHandle(inner));
+    Object.assign(socket._handle ?? {}, { _parentWrap: { constructor: load('net/stream-socket').JSStreamSocket } });
   } else if (inner.pending || inner.writableLength > 0) {
     const finish = (): void => void (socket.destroyed || finishConnecting(socket));
     socket._parent = inner;

@@ -132,7 +132,8 @@ class Search {
     std::string expanded = starred_.empty() ? target
                                             : std::views::split(target, '*') | std::views::join_with(starred_) |
                                                   std::ranges::to<std::string>();
-    if (isLocal && (expanded.contains("//") || starred_.starts_with('/') || starred_.ends_with('/')))
+    if (isLocal && !wanted_.ends_with('/') &&
+        (expanded.contains("//") || starred_.starts_with('/') || starred_.ends_with('/')))
       warnOfSlashes(expanded);
     return Answer{Answer::kFound, std::move(expanded)};
   }

@@ -82,3 +82,20 @@ test('old packs make way, and other files stay', (t) => {
   start();
   assert.deepEqual([fs.existsSync(`${cache}/old.eddy-pack`), fs.existsSync(`${cache}/notes.txt`)], [false, true]);
 });
+
+test('coverage counts blocks in code that an earlier run cached', (t) => {
+  const { folder, output } = project(t, {
+    'large.js': large('(globalThis.absent ? 1 : 2)'),
+    'main.js': `
+      const session = new (require('inspector').Session)();
+      session.connect();
+      session.post('Profiler.enable');
+      if (process.argv[2]) session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+      require('./large.js')();
+      if (process.argv[2]) session.post('Profiler.takePreciseCoverage', (_, { result }) =>
+        console.log(result.find(({ url }) => url.endsWith('large.js')).functions.at(-1).ranges.map(({ count }) => count).join()));`,
+  });
+  const env = { XDG_CACHE_HOME: folder };
+  output(['main.js'], { env });
+  assert.equal(output(['main.js', 'cover'], { env }), '1,0');
+});

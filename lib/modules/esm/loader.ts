@@ -25,6 +25,14 @@ function then<T, R>(value: Later<T>, next: (value: T) => Later<R>): Later<R> {
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
+/** A specifier means the same to a module each time, even if the file has gone. */
+function importedStatically(specifier: string, parentURL: string): Resolved | undefined {
+  const parent = units.get(parentURL);
+  if (!(parent instanceof Unit)) return undefined;
+  const found = parent.dependencies[parent.imports.findIndex((request) => request.specifier === specifier)];
+  return found instanceof Unit ? { url: found.url } : undefined;
+}
+
 function resolve(
   specifier: string,
   parentURL: string | undefined,
@@ -40,7 +48,8 @@ function resolve(
   const key = `${shared ? parentURL.slice(0, parentURL.lastIndexOf('/')) : parentURL} ${specifier}`;
   let resolved = (shared ?? resolutions).get(key);
   if (resolved === undefined) {
-    resolved = defaultResolve(specifier, { parentURL });
+    resolved =
+      (shared ? undefined : importedStatically(specifier, parentURL)) ?? defaultResolve(specifier, { parentURL });
     (shared ?? resolutions).set(key, resolved);
   }
   return resolved;

@@ -1,5 +1,6 @@
 // The thread on which the hooks of `module.register` run. Its own imports pass through them too.
 import { optionValues } from 'native:engine';
+import { nextTick } from '../../loop/ticks.ts';
 import { process } from '../../process/process.ts';
 import { setCrashReporter } from '../../process/uncaught.ts';
 import { emitWarning } from '../../process/warnings.ts';
@@ -84,7 +85,9 @@ export function run({ port, bell }: { port: MessagePort; bell: Int32Array }): vo
     if (!process.listeners('beforeExit').includes(onIdle)) process.on('beforeExit', onIdle);
     try {
       await registering;
-      reply({ kind: 'value', id, value: essentials(await Reflect.apply(hooks[method], hooks, args)) });
+      const value = essentials(await Reflect.apply(hooks[method], hooks, args));
+      await new Promise(nextTick); // A hook's warnings go out first, as the program may end on this reply.
+      reply({ kind: 'value', id, value });
     } catch (error) {
       reply({ kind: 'failure', id, failure: packFailure(error) });
     }
