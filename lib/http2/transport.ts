@@ -93,15 +93,26 @@ export class TransportWatch {
 
   #onError(error: Error & { code?: string }): void {
     const isExpected = this.#link.goaway !== undefined && (error.code === 'ECONNRESET' || error.code === 'EPIPE');
+    this.#spareWholeBodies();
     this.#link.session.destroy(isExpected ? undefined : error);
   }
 
   #onClose(): void {
     const link = this.#link;
     if (link.isDestroyed) return;
+    this.#spareWholeBodies();
     for (const exchange of [...link.exchanges.values(), ...link.pending]) exchange.close(codes.NGHTTP2_CANCEL);
     link.isClosed = true;
     link.destroy(link.isConnected ? undefined : ERR_SOCKET_CLOSED(), codes.NGHTTP2_NO_ERROR);
+  }
+
+  /** A body that has all arrived and is being read outlives its connection. */
+  #spareWholeBodies(): void {
+    const { exchanges } = this.#link;
+    for (const exchange of exchanges.values()) {
+      const isWhole = exchange.isClosed && exchange.inputEnded && exchange.rstCode === codes.NGHTTP2_NO_ERROR;
+      if (isWhole && exchange.stream.readableFlowing !== null) exchanges.delete(exchange);
+    }
   }
 
   release(done: () => void): void {
