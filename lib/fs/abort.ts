@@ -10,14 +10,15 @@ export function abortable<T>(signal: AbortSignal | undefined, step: Step<T>): St
   return (done) => {
     if (done === undefined) return step();
     if (signal.aborted) return nextTick(fail, done, abortError(signal)) as T;
+    let job = 0;
+    const stopListening = onAbort(signal, () => abortJob(job));
     const result = step((error, value) => {
       stopListening();
       if (signal.aborted) fail(done, abortError(signal));
       else if (error || value === undefined) fail(done, error);
       else done(null, value);
     });
-    const job = latestJob();
-    const stopListening = onAbort(signal, () => abortJob(job));
+    job = latestJob();
     return result;
   };
 }

@@ -69,7 +69,8 @@ function describeLimits() {
 test("the heap, the pool and availableParallelism follow the cgroup's limits", needs('unshare'), (t) => {
   const files = {
     cgroup: '0::/\n',
-    'limits/cpu.max': '100000 100000\n',
+    'limits/cgroup.controllers': 'cpu memory\n',
+    'limits/cpu.max': '50000 100000\n',
     'limits/memory.max': `${2 ** 29}\n`,
     'limits/memory.high': 'max\n',
   };
