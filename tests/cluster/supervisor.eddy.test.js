@@ -13,9 +13,9 @@ const SERVER = `const server = require('node:http').createServer((request, respo
   else response.end(String(process.pid));
 }).listen(0, '127.0.0.1', () => console.log('listening', process.pid, server.address().port));`;
 
-async function supervise(t, count) {
+async function supervise(t, count, env = process.env) {
   const script = `${temporaryFolder(t, { 'app.js': SERVER })}/app.js`;
-  const child = spawn(process.execPath, [`--cluster=${count}`, script], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(process.execPath, [`--cluster=${count}`, script], { env, stdio: ['ignore', 'pipe', 'pipe'] });
   t.after(() => child.kill('SIGKILL'));
   let output = '';
   for (const stream of [child.stdout, child.stderr])
@@ -41,6 +41,13 @@ const answerers = async (get, times) =>
 test('every process serves the port', async (t) => {
   const { pids, get } = await supervise(t, 3);
   assert.deepEqual(await answerers(get, 9), new Set(await pids(3)));
+});
+
+test('the kernel can deal the connections instead', async (t) => {
+  const { pids, get } = await supervise(t, 2, { ...process.env, NODE_CLUSTER_SCHED_POLICY: 'none' });
+  const [stopped, running] = await pids(2);
+  process.kill(stopped, 'SIGSTOP');
+  assert.deepEqual(await answerers(get, 4), new Set([running]));
 });
 
 test('a killed process is replaced, and the port stays open meanwhile', async (t) => {
