@@ -4,7 +4,7 @@ import { legacyConstructor } from '../core/legacy.ts';
 import { kPromisify } from '../core/properties.ts';
 import { validateAbortSignal, validateArray, validateNumber, validateUint32 } from '../core/validate.ts';
 import { type AbortSignal, onAbort } from '../events/abort.ts';
-import { EventEmitter } from '../events/emitter.ts';
+import { emitFound, EventEmitter } from '../events/emitter.ts';
 import { iterateEvents } from '../events/once.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { process } from '../process/process.ts';
@@ -187,7 +187,7 @@ export class LineReader extends Editor {
   _onLine(line: string): void {
     const answer = this._questionCallback;
     if (!answer) {
-      this.emit('line', line);
+      emitFound(this, this._events.line, 'line', line);
       return;
     }
     endQuestion(this);
