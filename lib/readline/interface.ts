@@ -4,7 +4,7 @@ import { legacyConstructor } from '../core/legacy.ts';
 import { kPromisify } from '../core/properties.ts';
 import { validateAbortSignal, validateArray, validateNumber, validateUint32 } from '../core/validate.ts';
 import { type AbortSignal, onAbort } from '../events/abort.ts';
-import { emitFound, EventEmitter } from '../events/emitter.ts';
+import { EventEmitter, emitFound } from '../events/emitter.ts';
 import { iterateEvents } from '../events/once.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { process } from '../process/process.ts';
