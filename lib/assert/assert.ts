@@ -2,7 +2,7 @@
 import { load } from 'eddy:library';
 import { defineError, ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } from '../core/errors.ts';
 import { validateOneOf } from '../core/validate.ts';
-import { isDeepEqual, isDeepStrictEqual } from '../util/equal.ts';
+import { isDeepEqual, isDeepStrictEqual, isLooselyEqual } from '../util/equal.ts';
 import { isRegExp } from '../util/types.ts';
 import { AssertionError, type DiffStyle } from './assertion-error.ts';
 import { type Asserter, assertionError, customMessage, explainedError, isError, kOptions, show } from './failure.ts';
@@ -100,16 +100,14 @@ function ifError(this: Asserter, actual: unknown): void {
   throw error;
 }
 
-// biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
-const looselyEqual = (a: unknown, b: unknown): boolean => a == b || Object.is(a, b);
 const deeplyEqual = (a: unknown, b: unknown, self: Asserter): boolean =>
   isDeepStrictEqual(a, b, self?.[kOptions]?.skipPrototype);
 
 export const assertions = {
   ok: truthiness('ok'),
   fail,
-  equal: comparison('equal', '==', looselyEqual),
-  notEqual: comparison('notEqual', '!=', (a, b) => !looselyEqual(a, b)),
+  equal: comparison('equal', '==', isLooselyEqual),
+  notEqual: comparison('notEqual', '!=', (a, b) => !isLooselyEqual(a, b)),
   deepEqual: comparison('deepEqual', 'deepEqual', (a, b) => isDeepEqual(a, b, 'loose')),
   notDeepEqual: comparison('notDeepEqual', 'notDeepEqual', (a, b) => !isDeepEqual(a, b, 'loose')),
   deepStrictEqual: comparison('deepStrictEqual', 'deepStrictEqual', deeplyEqual),

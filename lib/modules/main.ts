@@ -1,5 +1,6 @@
 // Starts the program: preloads, then a mode or a script.
 import { load } from 'eddy:library';
+import { descriptorKind } from 'native:descriptor';
 import { hasOption, optionValue, optionValues } from 'native:engine';
 import { absolute, packageType } from 'native:module_resolver';
 import { process } from '../process/process.ts';
@@ -70,6 +71,16 @@ function runCode(code: string, name: string, prints: boolean): void {
   withPreloads(() => load('modules/evaluate').evaluate(code, name, prints));
 }
 
+function runRepl(code: string | undefined): void {
+  withPreloads(() => {
+    load('repl/main').startRepl();
+    if (code !== undefined) load('modules/evaluate').evaluate(code, '[eval]', hasOption('--print'));
+  });
+}
+
+const wantsRepl = (hasCode: boolean): boolean =>
+  hasOption('--interactive') || (!hasCode && !hasOption('--check') && descriptorKind(0) === 'TTY');
+
 function runInput(): void {
   load('modules/evaluate').readStandardInput((input) => {
     if (hasOption('--check')) withPreloads(() => load('modules/evaluate').checkCode(input, '[stdin]'));
@@ -95,6 +106,7 @@ export function runMain(): void {
   const code = optionValue('--eval');
   const script = process.argv[1];
   if (mode !== undefined) mode[1]();
+  else if (script === undefined && wantsRepl(code !== undefined)) runRepl(code);
   else if (code !== undefined) runCode(code, '[eval]', hasOption('--print'));
   else if (!script || script === '-') runInput();
   else if (hasOption('--entry-url')) runUrl(script);

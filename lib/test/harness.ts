@@ -1,17 +1,21 @@
 // Ties a run to the process: stray errors, signals, the exit code and the end of the loop.
 import { load } from 'eddy:library';
 import { setImmediate } from '../loop/immediates.ts';
+import { allLinked } from '../loop/timer-lists.ts';
+import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import { relative } from '../path/posix.ts';
 import { process } from '../process/process.ts';
+import { raiseUncaught } from '../process/uncaught.ts';
 import { testFailure } from './failure.ts';
 import { attachReporters } from './reporters/attach.ts';
 import { Root } from './root.ts';
 import { isChildRun, type Settings, settingsFromCommandLine } from './settings.ts';
-import { currentStep, type Step } from './step.ts';
+import { currentStep, outsideTests, type Step } from './step.ts';
 import type { Test } from './test.ts';
 
 type Origin = 'uncaughtException' | 'unhandledRejection';
 
+const PATIENCE = 5000;
 const LOOP_ENDED = 'Promise resolution is still pending but the event loop has already resolved';
 
 /** The run that a `test()` outside any other test joins. */
@@ -39,6 +43,7 @@ export class Harness {
   #globalTeardown: (() => unknown) | undefined;
   #isReady = false;
   #hasRunHooks = false;
+  #eventsAtLoopEnd = -1;
   #closing: Promise<void> | undefined;
 
   constructor(settings: Settings, concurrency?: number) {
@@ -46,7 +51,8 @@ export class Harness {
     this.#listen('uncaughtException', (error) => this.#onStrayError(error, 'uncaughtException'));
     this.#listen('unhandledRejection', (error) => this.#onStrayError(error, 'unhandledRejection'));
     this.#listen('beforeExit', () => this.#onLoopEnd());
-    if (settings.coverage !== undefined) this.root.coverage = new (load('test/coverage/collector').Coverage)(settings);
+    if (settings.coverage !== undefined)
+      this.root.coverage = new (load('test/coverage/collector').Coverage)(settings, settings.coverage);
   }
 
   #listen(event: string, listener: (error: unknown) => void): void {
@@ -60,14 +66,21 @@ export class Harness {
     root.stream.on('test:summary', ({ success }) => {
       if (!success) process.exitCode = 1;
     });
-    const attaching = attachReporters(root.stream).then((done) => {
+    const attaching = attachReporters(root.stream, this.crash).then((done) => {
       this.#reportersDone = done;
-    });
+    }, this.crash);
     void root.hold(attaching);
     if (root.settings.forceExit) root.onDrained = () => this.#exitAfterReport();
     if (root.settings.runsFiles)
       for (const signal of ['SIGINT', 'SIGTERM']) this.#listen(signal, () => this.#onInterrupt());
   }
+
+  /** For a failure of the run itself, which no reporter could show. */
+  readonly crash = (error: unknown): Promise<never> => {
+    this.#isReady = false;
+    outsideTests(() => raiseUncaught(error));
+    return new Promise(() => {});
+  };
 
   /** Runs the global set-up. No test starts before it is done. */
   async prepare(): Promise<void> {
@@ -91,7 +104,19 @@ export class Harness {
     else step.end(testFailure(error, origin));
   }
 
+  /** A test may be waiting for something that does not hold the loop, so it is given time before it counts as stuck. */
+  #awaitsTests(): boolean {
+    const { root } = this;
+    const hasTimers = !allLinked().next().done;
+    if (root.isIdle || (root.eventCount === this.#eventsAtLoopEnd && !hasTimers)) return false;
+    this.#eventsAtLoopEnd = root.eventCount;
+    const timer = setTimeout(() => {}, PATIENCE);
+    void root.drained().then(() => clearTimeout(timer));
+    return true;
+  }
+
   #onLoopEnd(): void {
+    if (this.#awaitsTests()) return;
     if (this.#hasRunHooks) {
       void this.close();
       return;
@@ -105,6 +130,7 @@ export class Harness {
   #onInterrupt(): void {
     const tests = runningLeaves(this.root).map(({ identity }) => identity);
     if (tests.length > 0) this.root.publish('test:interrupted', { tests });
+    this.root.abandon();
     process.exitCode = this.root.settings.watch ? process.exitCode : 1;
     void this.#exitAfterReport();
   }
@@ -137,7 +163,7 @@ export function currentTest(): Test {
     const harness = new Harness(settingsFromCommandLine());
     defaultRoot = harness.root;
     harness.ownProcess();
-    void defaultRoot.hold(harness.prepare());
+    void defaultRoot.hold(harness.prepare().catch(harness.crash));
   }
   return defaultRoot;
 }

@@ -1,6 +1,6 @@
 // The root of a run: it holds the settings, counts the results and closes the report.
 import { load } from 'eddy:library';
-import { setImmediate } from '../loop/immediates.ts';
+import { nextTick } from '../loop/ticks.ts';
 import { process } from '../process/process.ts';
 import type { Attempts } from './attempts.ts';
 import type { Coverage } from './coverage/collector.ts';
@@ -42,6 +42,7 @@ export class Root extends Test {
   entryFile: string | undefined = process.argv[1];
   coverage: Coverage | undefined;
   lastId = 0;
+  eventCount = 0;
   /** Called when every test so far has ended and the `after` hooks have run. */
   onDrained = (): void => {};
   #counts = noCounts();
@@ -118,7 +119,7 @@ export class Root extends Test {
 
   protected override onIdle(): void {
     // A file may declare more tests once it has awaited these.
-    setImmediate(async () => {
+    nextTick(async () => {
       if (!this.isIdle || this.#holds > 0) return;
       await this.runAfterHooks();
       this.onDrained();
@@ -130,6 +131,7 @@ export class Root extends Test {
   }
 
   publish(type: string, data?: Partial<EventData>): void {
+    this.eventCount++;
     if (this.state !== 'ended') publish(this.stream, type, data);
   }
 
@@ -201,6 +203,12 @@ export class Root extends Test {
     this.#counts = noCounts();
     this.#success = true;
     this.#startedAt = now();
+  }
+
+  /** Stops every test, and reports no more of them. */
+  abandon(): void {
+    this.reported.children = this.children.length;
+    this.#success = this.settings.watch;
   }
 
   /** Cancels what is left, and ends the stream of events. */

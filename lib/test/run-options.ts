@@ -12,7 +12,6 @@ import {
   newSeed,
   type Settings,
   settingsFromCommandLine,
-  TEST_FILE_PATTERN,
   toPattern,
 } from './settings.ts';
 
@@ -101,7 +100,7 @@ function patternsOf(given: OneOrMany<unknown>, option: string): RegExp[] {
 function coverageOf(options: RunOptions): CoverageSettings {
   return {
     include: [options.coverageIncludeGlobs ?? []].flat(),
-    exclude: [options.coverageExcludeGlobs ?? TEST_FILE_PATTERN].flat(),
+    exclude: [options.coverageExcludeGlobs ?? []].flat(),
     thresholds: {
       line: options.lineCoverage ?? 0,
       branch: options.branchCoverage ?? 0,

@@ -1,8 +1,8 @@
 // Runs test files: `run()` and --test.
 import { load } from 'eddy:library';
-import { hasOption, optionValue } from 'native:engine';
+import { hasOption, optionValue, optionValues } from 'native:engine';
 import { ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
-import { withPreloads } from '../modules/main.ts';
+import { _preloadModules, withPreloads } from '../modules/main.ts';
 import os from '../node/os.ts';
 import { resolve } from '../path/posix.ts';
 import { process } from '../process/process.ts';
@@ -163,5 +163,7 @@ export function runFromCommandLine(): void {
   }
   const harness = new Harness(settings, concurrencyOf(settings, options));
   harness.ownProcess();
-  void runFiles(harness, options, () => new Promise((resolve) => withPreloads(resolve)));
+  if (settings.isolation === 'none') setDefaultRoot(harness.root);
+  _preloadModules(optionValues('--require'));
+  runFiles(harness, options, () => new Promise((resolve) => withPreloads(resolve))).catch(harness.crash);
 }

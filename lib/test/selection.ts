@@ -32,7 +32,7 @@ function passesOnly(test: Test, parent: Test): boolean {
 }
 
 export function isSelected(test: Test, parent: Test): boolean {
-  return (!test.root.honorsOnly || passesOnly(test, parent)) && passesFilters(test);
+  return (!test.root.honorsOnly || passesOnly(test, parent)) && (test.failure !== undefined || passesFilters(test));
 }
 
 /** The same order for the same seed. */

@@ -29,7 +29,8 @@ export interface CoverageSettings {
   thresholds: { line: number; branch: number; function: number };
 }
 
-export const TEST_FILE_PATTERN = `**/{test,test/**/*,test-*,*[._-]test}.{js,mjs,cjs,ts,mts,cts}`;
+const EXTENSIONS = hasOption('--no-strip-types') ? 'js,mjs,cjs' : 'js,mjs,cjs,ts,mts,cts';
+export const TEST_FILE_PATTERN = `**/{test,test/**/*,test-*,*[._-]test}.{${EXTENSIONS}}`;
 export const MAX_SEED = 2 ** 32 - 1;
 
 /** Set in a process that runs one file for another process. */

@@ -5,6 +5,7 @@ import { onAbort } from '../events/abort.ts';
 import { currentFrame, type Frame, setFrame } from '../loop/context.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import { fileURLToPath } from '../url/file-url.ts';
+import { originalFrame } from '../util/call-sites.ts';
 import { isPromise } from '../util/types.ts';
 import type { Place } from './events.ts';
 import { asFailure, type TestFailure, testFailure } from './failure.ts';
@@ -31,8 +32,8 @@ export const outsideTests = <T>(action: () => T): T => running.exit(action);
 
 /** Where the program called the function that calls this. */
 export function callerPlace(): Place | undefined {
-  const [frame] = stackFrames(2, 1);
-  if (frame === undefined) return undefined;
+  const [frame] = stackFrames(2, 1).map((found) => originalFrame(found));
+  if (!frame?.scriptName) return undefined;
   const file = frame.scriptName.startsWith('file:') ? fileURLToPath(frame.scriptName) : frame.scriptName;
   return { line: frame.lineNumber, column: frame.column, file };
 }

@@ -176,7 +176,7 @@ export class Test {
   }
 
   protected admits(child: Test): boolean {
-    return child.isFile || child.failure !== undefined || isSelected(child, this);
+    return child.isFile || isSelected(child, this);
   }
 
   #leaveOut(): void {
@@ -205,7 +205,7 @@ export class Test {
     return true;
   }
 
-  protected get isIdle(): boolean {
+  get isIdle(): boolean {
     return this.#activeChildren === 0 && this.#nextChild === this.children.length;
   }
 

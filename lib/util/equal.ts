@@ -1,6 +1,6 @@
 // Deep comparison, for `assert` and `util.isDeepStrictEqual`.
 import { load } from 'eddy:library';
-import { haveSameBytes, namedKeys } from 'native:introspect';
+import { kindOf as builtInKind, haveSameBytes, namedKeys } from 'native:introspect';
 import * as types from './types.ts';
 
 /** `partial` asks only that the first value contain the second. `structural` is strict but for prototypes. */
@@ -9,7 +9,7 @@ export type Mode = 'loose' | 'strict' | 'structural' | 'partial';
 type Bag = Record<PropertyKey, unknown>;
 type Test<T> = (actual: T, expected: T) => boolean;
 
-const { propertyIsEnumerable, toString: typeTag } = Object.prototype;
+const { propertyIsEnumerable: isListed, toString: typeTag } = Object.prototype;
 const typedName = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)
   ?.get as () => string;
 const BOXES = [
@@ -21,27 +21,22 @@ const BOXES = [
 ] as const;
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
-const isError = (value: object): value is Error => value instanceof Error || types.isNativeError(value);
+// biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
+export const isLooselyEqual = (a: unknown, b: unknown): boolean => a == b || Object.is(a, b);
 const isFloatArray = (value: object): value is Float64Array =>
   types.isFloat64Array(value) || types.isFloat32Array(value) || types.isFloat16Array(value);
 
-const KINDS = {
-  date: types.isDate,
-  regExp: types.isRegExp,
-  view: ArrayBuffer.isView,
-  buffer: types.isAnyArrayBuffer,
-  set: types.isSet,
-  map: types.isMap,
-  error: isError,
-  boxed: types.isBoxedPrimitive,
-  url: (value: object) => Reflect.get(value, Symbol.toStringTag) === 'URL' && 'href' in value,
-  keyObject: types.isKeyObject,
-  cryptoKey: types.isCryptoKey,
-  opaque: (value: object) => types.isWeakMap(value) || types.isWeakSet(value) || types.isPromise(value),
-};
-const KIND_NAMES = Object.keys(KINDS) as (keyof typeof KINDS)[];
+function kindOf(value: object) {
+  const kind = builtInKind(value);
+  if (kind !== 'other') return kind;
+  if (value instanceof Error) return 'error';
+  if (types.isKeyObject(value)) return 'keyObject';
+  if (types.isCryptoKey(value)) return 'cryptoKey';
+  return Reflect.get(value, Symbol.toStringTag) === 'URL' && 'href' in value ? 'url' : kind;
+}
 
-const kindOf = (value: object) => KIND_NAMES.find((kind) => KINDS[kind](value));
+const isString = (key: PropertyKey): boolean => typeof key === 'string';
+const indicesOf = (array: unknown[]): string[] => Object.keys(array).filter((key) => /^\d+$/.test(key));
 
 function bytesOf(source: ArrayBufferView | ArrayBufferLike): Uint8Array {
   return ArrayBuffer.isView(source)
@@ -97,12 +92,10 @@ class Comparison {
   matches(actual: unknown, expected: unknown): boolean {
     if (actual === expected) return actual !== 0 || this.#loose || Object.is(actual, expected);
     if (!isObject(actual) || !isObject(expected)) {
-      // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
-      return (
-        Object.is(actual, expected) || (this.#loose && !isObject(actual) && !isObject(expected) && actual == expected)
-      );
+      return this.#loose && !isObject(actual) && !isObject(expected)
+        ? isLooselyEqual(actual, expected)
+        : Object.is(actual, expected);
     }
-    if (this.#checksPrototypes && Object.getPrototypeOf(actual) !== Object.getPrototypeOf(expected)) return false;
     // A cycle on one side must be a cycle on the other.
     const actualRepeats = this.#openActual.includes(actual);
     const expectedRepeats = this.#openExpected.includes(expected);
@@ -116,6 +109,8 @@ class Comparison {
   }
 
   #objects(actual: object, expected: object): boolean {
+    const prototype: unknown = this.#checksPrototypes && Object.getPrototypeOf(actual);
+    if (this.#checksPrototypes && prototype !== Object.getPrototypeOf(expected)) return false;
     const tag = typeTag.call(actual);
     if (tag !== typeTag.call(expected) || Array.isArray(actual) !== Array.isArray(expected)) return false;
     if (Array.isArray(actual)) return this.#arrays(actual, expected as unknown[]) && this.#named(actual, expected);
@@ -125,21 +120,25 @@ class Comparison {
         this.#views(actual, expected) &&
         this.#named(actual, expected)
       );
-    const isPlain = tag === '[object Object]' && Object.getPrototypeOf(actual) === Object.prototype;
-    if (!(isPlain && this.#checksPrototypes) && !this.#internals(actual, expected)) return false;
+    const isPlain = prototype === Object.prototype && tag === '[object Object]';
+    if (!isPlain && !this.#internals(actual, expected)) return false;
     return this.#properties(actual, expected, this.#keysOf(actual), this.#keysOf(expected));
   }
 
   #keysOf(value: object): PropertyKey[] {
     const keys: PropertyKey[] = Object.keys(value);
     if (this.#loose) return keys;
-    for (const key of Object.getOwnPropertySymbols(value)) if (propertyIsEnumerable.call(value, key)) keys.push(key);
+    const symbols = Object.getOwnPropertySymbols(value);
+    for (let i = 0; i < symbols.length; i++) if (isListed.call(value, symbols[i])) keys.push(symbols[i]);
     return keys;
   }
 
+  #namedKeysOf(list: object): PropertyKey[] {
+    return this.#loose ? namedKeys(list, false).filter(isString) : namedKeys(list, false);
+  }
+
   #named(actual: object, expected: object): boolean {
-    const keysOf = (list: object) => namedKeys(list, false).filter((key) => !this.#loose || typeof key === 'string');
-    return this.#properties(actual, expected, keysOf(actual), keysOf(expected));
+    return this.#properties(actual, expected, this.#namedKeysOf(actual), this.#namedKeysOf(expected));
   }
 
   #fits(actualSize: number, expectedSize: number): boolean {
@@ -150,7 +149,7 @@ class Comparison {
     if (!this.#fits(actualKeys.length, expectedKeys.length)) return false;
     for (let i = 0; i < expectedKeys.length; i++) {
       const key = expectedKeys[i];
-      if (key !== actualKeys[i] && !propertyIsEnumerable.call(actual, key)) return false;
+      if (key !== actualKeys[i] && !isListed.call(actual, key)) return false;
       if (!this.matches((actual as Bag)[key], (expected as Bag)[key])) return false;
     }
     return true;
@@ -158,7 +157,6 @@ class Comparison {
 
   #arrays(actual: unknown[], expected: unknown[]): boolean {
     if (!this.#fits(actual.length, expected.length)) return false;
-    const indicesOf = (array: unknown[]) => Object.keys(array).filter((key) => /^\d+$/.test(key));
     if (this.#partial) {
       const present = (array: unknown[]) => indicesOf(array).map((index) => array[Number(index)]);
       return isSubsequence(present(actual), present(expected), (left, right) => this.matches(left, right));
@@ -192,7 +190,8 @@ class Comparison {
 
   #sets(actual: Set<unknown>, expected: Set<unknown>): boolean {
     if (!this.#fits(actual.size, expected.size)) return false;
-    const wanted = [...expected].filter((item) => !actual.has(item));
+    const wanted: unknown[] = [];
+    for (const item of expected) if (!actual.has(item)) wanted.push(item);
     if (wanted.length === 0) return true;
     if (!this.#loose && !wanted.every(isObject)) return false;
     const offered = [...actual].filter((item) => !expected.has(item));
@@ -220,51 +219,51 @@ class Comparison {
     const agree = (key: string): boolean => {
       const wanted: unknown = Reflect.get(expected, key);
       if (this.#partial && (wanted === undefined || (key === 'message' && wanted === ''))) return true;
-      return propertyIsEnumerable.call(expected, key) || this.matches(Reflect.get(actual, key), wanted);
+      return isListed.call(expected, key) || this.matches(Reflect.get(actual, key), wanted);
     };
     const causeCounts = [actual, expected].map((error) => Number(Object.hasOwn(error, 'cause')));
     return ['message', 'name', 'cause', 'errors'].every(agree) && this.#fits(causeCounts[0], causeCounts[1]);
   }
 
+  #agreeOn(keys: string[], actual: object, expected: object): boolean {
+    return keys.every((key) => this.matches((actual as Bag)[key], (expected as Bag)[key]));
+  }
+
   #cryptoKeys(actual: object, expected: object): boolean {
-    const agree = (key: string): boolean => this.matches(Reflect.get(actual, key), Reflect.get(expected, key));
     const [left, right] = [actual, expected].map((key) => load('crypto/key-object').KeyObject.from(key as never));
-    return ['type', 'extractable', 'algorithm', 'usages'].every(agree) && this.matches(left, right);
+    return this.#agreeOn(['type', 'extractable', 'algorithm', 'usages'], actual, expected) && this.matches(left, right);
   }
 
   /** Compares the state that is not in properties. */
   #internals(actual: object, expected: object): boolean {
     const kind = kindOf(actual);
     if (kind !== kindOf(expected)) return false;
-    const both = [actual, expected] as [never, never];
-    const agreeOn = (read: (value: never) => unknown): boolean => Object.is(read(both[0]), read(both[1]));
     switch (kind) {
-      case undefined:
-        return true;
       case 'date':
-        return agreeOn((date) => Date.prototype.getTime.call(date));
+        return Object.is(Date.prototype.getTime.call(actual), Date.prototype.getTime.call(expected));
       case 'regExp':
-        return agreeOn(({ source, flags, lastIndex }: RegExp) => `${source}/${flags}/${lastIndex}`);
+        return this.#agreeOn(['source', 'flags', 'lastIndex'], actual, expected);
       case 'url':
-        return agreeOn(({ href }: Bag) => href);
+        return this.#agreeOn(['href'], actual, expected);
       case 'boxed':
-        return agreeOn(unbox);
+        return Object.is(unbox(actual), unbox(expected));
       case 'view':
-        return this.#views(...both);
+        return this.#views(actual as DataView, expected);
       case 'buffer':
-        return this.#bytes(...both);
+        return this.#bytes(actual as ArrayBuffer, expected as ArrayBuffer);
       case 'set':
-        return this.#sets(...both);
+        return this.#sets(actual as Set<unknown>, expected as Set<unknown>);
       case 'map':
-        return this.#maps(...both);
+        return this.#maps(actual as Map<unknown, unknown>, expected as Map<unknown, unknown>);
       case 'error':
-        return this.#errors(...both);
+        return this.#errors(actual as Error, expected as Error);
       case 'keyObject':
         return (actual as { equals(other: object): boolean }).equals(expected);
       case 'cryptoKey':
-        return this.#cryptoKeys(...both);
-      case 'opaque':
-        return false;
+        return this.#cryptoKeys(actual, expected);
+      default:
+        // What these hold cannot be seen.
+        return kind !== 'weak' && kind !== 'promise';
     }
   }
 }

@@ -1,9 +1,9 @@
 // The small members of `node:util`.
 import { load } from 'eddy:library';
-import { markAsHandled, stackFrames } from 'native:introspect';
+import { markAsHandled } from 'native:introspect';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { defineHidden } from '../core/properties.ts';
-import { validateAbortSignal, validateBoolean, validateInteger, validateObject } from '../core/validate.ts';
+import { validateAbortSignal } from '../core/validate.ts';
 import type { AbortSignal } from '../events/abort.ts';
 import { isPromise } from './types.ts';
 
@@ -39,17 +39,4 @@ export async function aborted(signal: AbortSignal, resource: object): Promise<vo
   const { promise, resolve } = Promise.withResolvers<void>();
   load('events/abort').whileAlive(signal, resource, resolve.bind(undefined, undefined));
   return promise;
-}
-
-const DEFAULT_FRAME_COUNT = 10;
-const MOST_FRAMES = 200;
-
-export function getCallSites(...args: unknown[]): object[] {
-  const onlyOptions = typeof args[0] === 'object' && args[1] === undefined;
-  const [count = DEFAULT_FRAME_COUNT, options = {}] = onlyOptions ? [undefined, args[0]] : args;
-  validateObject(options, 'options');
-  const { sourceMap } = options as { sourceMap?: unknown };
-  if (sourceMap !== undefined) validateBoolean(sourceMap, 'options.sourceMap');
-  validateInteger(count, 'frameCount', 1, MOST_FRAMES);
-  return stackFrames(1, count).map((frame) => Object.assign(Object.create(null), frame));
 }

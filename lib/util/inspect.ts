@@ -9,7 +9,6 @@ import { defaults, type InspectOptions, type Printer, type Settings, type Styliz
 import { type Outline, outlineOf } from './inspect/outline.ts';
 import { escapeText, primitiveText, quote } from './inspect/primitives.ts';
 import { highlightRegExp } from './inspect/regexp.ts';
-import { isModuleNamespaceObject } from './types.ts';
 import { widthOf } from './width.ts';
 
 export type { InspectOptions };
@@ -242,7 +241,7 @@ class Walk implements Printer {
     const entries = outline.contents?.() ?? [];
     if (outline.details !== undefined) entries.push(...outline.details.map((key) => this.#detail(value, key)));
     const firstProperty = entries.length;
-    const isNamespace = outline.open !== '{' && isModuleNamespaceObject(value);
+    const isNamespace = outline.isNamespace;
     for (const key of outline.keys) entries.push(isNamespace ? this.#export(value, key) : this.property(value, key));
     if (inherited !== undefined) entries.push(...inherited);
     const { sorted } = this.settings;

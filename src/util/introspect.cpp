@@ -18,6 +18,27 @@ bool isBoxedPrimitive(Value value) {
          value->IsSymbolObject();
 }
 
+using Kind =
+    Js<"'date' | 'regExp' | 'error' | 'set' | 'map' | 'view' | 'buffer' | 'boxed' | 'promise' | 'weak' | 'iterator' | "
+       "'namespace' | 'external' | 'other'">;
+
+// One call in place of a dozen of the tests above.
+Kind kindOf(Realm& realm, Value value) {
+  if (value->IsDate()) return realm.name<"date">();
+  if (value->IsRegExp()) return realm.name<"regExp">();
+  if (value->IsNativeError()) return realm.name<"error">();
+  if (value->IsSet()) return realm.name<"set">();
+  if (value->IsMap()) return realm.name<"map">();
+  if (value->IsArrayBufferView()) return realm.name<"view">();
+  if (isAnyArrayBuffer(value)) return realm.name<"buffer">();
+  if (isBoxedPrimitive(value)) return realm.name<"boxed">();
+  if (value->IsPromise()) return realm.name<"promise">();
+  if (value->IsWeakMap() || value->IsWeakSet()) return realm.name<"weak">();
+  if (value->IsMapIterator() || value->IsSetIterator()) return realm.name<"iterator">();
+  if (value->IsModuleNamespaceObject()) return realm.name<"namespace">();
+  return value->IsExternal() ? realm.name<"external">() : realm.name<"other">();
+}
+
 // Both are null once the proxy is revoked.
 std::optional<std::tuple<Value, Value>> proxyParts(Value value) {
   if (!value->IsProxy()) return std::nullopt;
@@ -95,7 +116,7 @@ EDDY_MODULE(introspect, TYPE_TEST(ArgumentsObject), TYPE_TEST(ArrayBuffer), TYPE
             TYPE_TEST(Proxy), TYPE_TEST(RegExp), TYPE_TEST(Set), TYPE_TEST(SetIterator), TYPE_TEST(SharedArrayBuffer),
             TYPE_TEST(StringObject), TYPE_TEST(SymbolObject), TYPE_TEST(WeakMap), TYPE_TEST(WeakSet),
             bind::function<&isAnyArrayBuffer>("isAnyArrayBuffer(value)"),
-            bind::function<&isBoxedPrimitive>("isBoxedPrimitive(value)"),
+            bind::function<&isBoxedPrimitive>("isBoxedPrimitive(value)"), bind::function<&kindOf>("kindOf(value)"),
             bind::function<&proxyParts>("proxyParts(value)"), bind::function<&promiseState>("promiseState(promise)"),
             bind::function<&hiddenEntries>("hiddenEntries(object)"),
             bind::function<&namedKeys>("namedKeys(object, withHidden)"),

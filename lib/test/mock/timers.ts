@@ -1,7 +1,7 @@
 // `mock.timers`: a clock that moves only when the test says so.
 import { load } from 'eddy:library';
 import { AbortError, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE } from '../../core/errors.ts';
-import { validateAbortSignal, validateFunction, validateNumber, validateStringArray } from '../../core/validate.ts';
+import { validateAbortSignal, validateNumber, validateStringArray } from '../../core/validate.ts';
 import { AbortController, AbortSignal, onAbort } from '../../events/abort.ts';
 import { DOMException } from '../../events/dom-exception.ts';
 import { TIMEOUT_MAX } from '../../loop/timers.ts';
@@ -58,7 +58,6 @@ class Timeout {
   #isReferenced = true;
 
   constructor(clock: Clock, callback: Callback, delay: number, args: unknown[], repeats = false) {
-    validateFunction(callback, 'callback');
     this.#clock = clock;
     this.id = ++clock.lastId;
     this.delay = delay > TIMEOUT_MAX ? 1 : Number(delay) || 0;

@@ -1,5 +1,7 @@
 // `mock` and `t.mock`: makes mocks, and remembers them so that it can undo them all.
 import { load } from 'eddy:library';
+import { hasOption } from 'native:engine';
+import { stackFrames } from 'native:introspect';
 import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } from '../../core/errors.ts';
 import {
   type AnyFunction,
@@ -9,6 +11,7 @@ import {
   validateObject,
 } from '../../core/validate.ts';
 import { findDescriptor, MockFunctionContext, MockPropertyContext } from './functions.ts';
+import type { ModuleOptions } from './modules.ts';
 import type { MockTimers } from './timers.ts';
 
 interface MockOptions {
@@ -72,9 +75,7 @@ export class MockTracker {
     const original: unknown = descriptor?.[slot];
     if (descriptor === undefined || typeof original !== 'function')
       throw ERR_INVALID_ARG_VALUE('methodName', original, 'must be a method');
-    const isOwn = Object.hasOwn(object, key);
-    const putBack = () =>
-      isOwn ? Object.defineProperty(object, key, descriptor) : Reflect.deleteProperty(object, key);
+    const putBack = () => Object.defineProperty(object, key, descriptor);
     const context = new MockFunctionContext(
       original as AnyFunction,
       given ?? (original as AnyFunction),
@@ -84,7 +85,6 @@ export class MockTracker {
     const standIn = MockFunctionContext.standIn(context);
     Object.defineProperty(object, key, {
       ...descriptor,
-      configurable: descriptor.configurable || !isOwn,
       [slot]: standIn,
     });
     this.#mocks.push(context);
@@ -113,6 +113,17 @@ export class MockTracker {
     return new Proxy(object, {
       get: (target, name, receiver) => (name === 'mock' ? context : Reflect.get(target, name, receiver)),
     });
+  }
+
+  get module() {
+    return hasOption('--experimental-test-module-mocks') ? this.#module : undefined;
+  }
+
+  #module(specifier: unknown, options: ModuleOptions = {}): object {
+    const caller = stackFrames(1, 1)[0]?.scriptName ?? '';
+    const context = load('test/mock/modules').mockModule(specifier, options, caller);
+    this.#mocks.push(context);
+    return context;
   }
 
   /** Newest first, so that a method that was mocked twice ends up as it began. */

@@ -6,6 +6,8 @@ import { process } from '../../process/process.ts';
 import type { Writable } from '../../stream/writable.ts';
 import type { TestsStream } from '../events.ts';
 
+type OnError = (error: unknown) => void;
+
 const BUILT_IN: Record<string, (() => unknown) | undefined> = Object.assign(Object.create(null), {
   spec: () => load('test/reporters/spec').spec(),
   tap: () => load('test/reporters/tap').tap,
@@ -40,7 +42,7 @@ function chosenPairs(): [reporter: string, destination: string][] {
 }
 
 /** Resolves when all is written. */
-function connect(events: TestsStream, reporter: unknown, destination: string): Promise<unknown> {
+function connect(events: TestsStream, reporter: unknown, destination: string, onError: OnError): Promise<unknown> {
   const isStandard = destination === 'stdout' || destination === 'stderr';
   const output = isStandard
     ? process[destination]
@@ -48,12 +50,14 @@ function connect(events: TestsStream, reporter: unknown, destination: string): P
   // Each reporter reads at its own pace, from a copy.
   const copy = events.pipe(new (load('node/stream').default.PassThrough)({ objectMode: true }));
   const text = load('stream/compose').compose(copy, reporter);
+  text.on('error', onError);
+  if (!isStandard) output.on('error', onError);
   text.pipe(output, { end: !isStandard });
   return new Promise((resolve) => (isStandard ? text.once('end', resolve) : output.once('close', resolve)));
 }
 
 /** Resolves with a function that waits for the reporters to finish. */
-export async function attachReporters(events: TestsStream): Promise<() => Promise<unknown>> {
+export async function attachReporters(events: TestsStream, onError: OnError): Promise<() => Promise<unknown>> {
   if (process.env.NODE_TEST_CONTEXT === 'child-v8') {
     load('test/wire').sendToParent(events);
     return async () => {};
@@ -61,6 +65,6 @@ export async function attachReporters(events: TestsStream): Promise<() => Promis
   const pairs = process.env.NODE_TEST_CONTEXT === 'child' ? [['tap', 'stdout']] : chosenPairs();
   const reporters: unknown[] = [];
   for (const [name] of pairs) reporters.push(BUILT_IN[name]?.() ?? (await importReporter(name)));
-  const written = reporters.map((reporter, i) => connect(events, reporter, pairs[i][1]));
+  const written = reporters.map((reporter, i) => connect(events, reporter, pairs[i][1], onError));
   return () => Promise.all(written);
 }

@@ -17,6 +17,9 @@ const CHARACTER_ASPECT = 2.5;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colours are escape sequences
 const COLOR_CODE = /\x1b\[\d\d?m/g;
 
+const SHORT_RUNS = Array.from({ length: 16 }, (_, count) => ' '.repeat(count));
+const spaces = (count: number): string => SHORT_RUNS[count] ?? ' '.repeat(count);
+
 /** Unlike `join`, this copies no text, which each enclosing object would copy again. */
 function chained(entries: string[], separator: string): string {
   let text = entries[0] ?? '';
@@ -47,27 +50,32 @@ export function groupInColumns(printer: Printer, entries: string[], list: ArrayL
   if (entries.length < LEAST_GROUPED_ENTRIES) return entries;
   // "... 20 more items" keeps a line of its own.
   const cells = entries.length > printer.maxItems ? entries.slice(0, -1) : entries;
-  const widths = cells.map(widthOf);
+  const widths: number[] = [];
+  let alignsRight = true;
+  for (let i = 0; i < entries.length; i++) {
+    const isNumber = typeof list[i] === 'number' || typeof list[i] === 'bigint';
+    alignsRight &&= isNumber;
+    if (i < cells.length) widths.push(isNumber && !printer.settings.colors ? cells[i].length : widthOf(cells[i]));
+  }
   const columnCount = chooseColumnCount(printer, widths, entries.length);
   if (!(columnCount > 1)) return entries;
 
   const columnWidths: number[] = new Array(columnCount).fill(0);
-  for (const [i, width] of widths.entries())
-    columnWidths[i % columnCount] = Math.max(columnWidths[i % columnCount], width);
-  const alignsRight = entries.every((_, i) => typeof list[i] === 'number' || typeof list[i] === 'bigint');
+  for (let i = 0; i < cells.length; i++)
+    columnWidths[i % columnCount] = Math.max(columnWidths[i % columnCount], widths[i]);
   const rows: string[] = [];
-  let row = '';
-  for (const [i, cell] of cells.entries()) {
-    const padding = ' '.repeat(columnWidths[i % columnCount] - widths[i]);
-    row += alignsRight ? padding + cell : cell;
-    if ((i + 1) % columnCount === 0 || i === cells.length - 1) {
-      rows.push(row);
-      row = '';
-    } else {
-      row += alignsRight ? ', ' : `, ${padding}`;
+  for (let start = 0; start < cells.length; start += columnCount) {
+    const last = Math.min(start + columnCount, cells.length) - 1;
+    let row = '';
+    for (let i = start; i <= last; i++) {
+      const padding = spaces(columnWidths[i - start] - widths[i]);
+      if (alignsRight) row += i === last ? padding + cells[i] : `${padding}${cells[i]}, `;
+      else row += i === last ? cells[i] : `${cells[i]}, ${padding}`;
     }
+    rows.push(row);
   }
-  return rows.concat(entries.slice(cells.length));
+  if (cells !== entries) rows.push(entries[cells.length]);
+  return rows;
 }
 
 /** `compact: true` keeps brackets on the lines of the first and last entries. */
@@ -87,6 +95,6 @@ export function arrange(printer: Printer, frame: Frame, entries: string[], maySh
     const line = entries.join(', ');
     if (!line.includes('\n')) return `${head} ${line} ${close}`;
   }
-  const newLine = `\n${' '.repeat(printer.margin)}`;
+  const newLine = `\n${spaces(printer.margin)}`;
   return `${head}${newLine}  ${chained(entries, `,${newLine}  `)}${newLine}${close}`;
 }

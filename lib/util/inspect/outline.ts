@@ -1,12 +1,12 @@
 // Decides what kind of thing an object is, and so how it is framed and what it lists.
-import { externalAddress, hiddenEntries, namedKeys } from 'native:introspect';
+import { externalAddress, hiddenEntries, kindOf, namedKeys } from 'native:introspect';
 import * as types from '../types.ts';
 import * as contents from './contents.ts';
 import type { Frame } from './layout.ts';
 import { functionLabel, type Identity, isEnumerable, plainTitle, title } from './names.ts';
 import { enumerableNames, type Printer } from './options.ts';
 import { primitiveText } from './primitives.ts';
-import { errorLabel, isError } from './stack.ts';
+import { errorLabel } from './stack.ts';
 
 export class Outline implements Frame {
   label = '';
@@ -22,6 +22,7 @@ export class Outline implements Frame {
   /** Hidden properties that are worth showing. */
   details: string[] | undefined = undefined;
   isList = false;
+  isNamespace = false;
 
   constructor(keys: PropertyKey[]) {
     this.keys = keys;
@@ -98,20 +99,21 @@ function typedArrayOutline(printer: Printer, value: types.TypedArray, identity: 
   return outline;
 }
 
-function collectionOutline(printer: Printer, value: object, identity: Identity, outline: Outline): Outline | undefined {
-  if (types.isSet(value)) {
-    const size = setSize(value);
-    const items = identity.className === null ? Set.prototype.values.call(value) : value;
-    const entries = () => contents.listed(printer, items, size, (item) => printer.child(item));
-    return outline.titled(title(identity, 'Set', `(${size})`), size > 0 ? entries : undefined);
-  }
-  if (types.isMap(value)) {
-    const size = mapSize(value);
-    const items = identity.className === null ? Map.prototype.entries.call(value) : value;
-    const entries = () => contents.listed(printer, items, size, (item) => contents.mapping(printer, item));
-    return outline.titled(title(identity, 'Map', `(${size})`), size > 0 ? entries : undefined);
-  }
-  if (!types.isMapIterator(value) && !types.isSetIterator(value)) return undefined;
+function setOutline(printer: Printer, value: Set<unknown>, identity: Identity, outline: Outline): Outline {
+  const size = setSize(value);
+  const items = identity.className === null ? Set.prototype.values.call(value) : value;
+  const entries = () => contents.listed(printer, items, size, (item) => printer.child(item));
+  return outline.titled(title(identity, 'Set', `(${size})`), size > 0 ? entries : undefined);
+}
+
+function mapOutline(printer: Printer, value: Map<unknown, unknown>, identity: Identity, outline: Outline): Outline {
+  const size = mapSize(value);
+  const items = identity.className === null ? Map.prototype.entries.call(value) : value;
+  const entries = () => contents.listed(printer, items, size, (item) => contents.mapping(printer, item));
+  return outline.titled(title(identity, 'Map', `(${size})`), size > 0 ? entries : undefined);
+}
+
+function iteratorOutline(printer: Printer, value: object, identity: Identity, outline: Outline): Outline {
   const [held, paired] = hiddenEntries(value);
   const kind = types.isMapIterator(value) ? 'Map' : 'Set';
   const tag = identity.tag === '' || identity.tag === `${kind} Iterator` ? '' : `[${identity.tag}] `;
@@ -134,56 +136,87 @@ function functionOutline(printer: Printer, value: { name: unknown }, identity: I
   return outline.labelled(functionLabel(value, identity, kind, name), 'special');
 }
 
-function builtInOutline(printer: Printer, value: object, identity: Identity, outline: Outline): Outline | undefined {
-  const prefixed = (kind: string, text: string): string => {
-    const name = title(identity, kind);
-    return name === kind ? text : `${name} ${text}`;
-  };
-  if (types.isRegExp(value)) {
-    const literal = RegExp.prototype.toString.call(identity.className === null ? new RegExp(value) : value);
-    outline.alwaysLabelled = true;
-    return outline.labelled(prefixed('RegExp', printer.style(literal, 'regexp')));
-  }
-  if (types.isDate(value)) {
-    const date = new Date(Date.prototype.getTime.call(value));
-    return outline.labelled(
-      prefixed('Date', Number.isNaN(date.getTime()) ? 'Invalid Date' : date.toISOString()),
-      'date',
-    );
-  }
-  if (isError(value)) return outline.labelled(errorLabel(printer, value, identity, outline.keys));
-  if (types.isAnyArrayBuffer(value)) {
+/** A subclass's name goes before the text. */
+function prefixed(identity: Identity, kind: string, text: string): string {
+  const name = title(identity, kind);
+  return name === kind ? text : `${name} ${text}`;
+}
+
+function regExpOutline(printer: Printer, value: RegExp, identity: Identity, outline: Outline): Outline {
+  const literal = RegExp.prototype.toString.call(identity.className === null ? new RegExp(value) : value);
+  outline.alwaysLabelled = true;
+  return outline.labelled(prefixed(identity, 'RegExp', printer.style(literal, 'regexp')));
+}
+
+function dateOutline(_: Printer, value: Date, identity: Identity, outline: Outline): Outline {
+  const isValid = !Number.isNaN(Date.prototype.getTime.call(value));
+  return outline.labelled(
+    prefixed(identity, 'Date', isValid ? Date.prototype.toISOString.call(value) : 'Invalid Date'),
+    'date',
+  );
+}
+
+function errorOutline(printer: Printer, value: Error, identity: Identity, outline: Outline): Outline {
+  return outline.labelled(errorLabel(printer, value, identity, outline.keys));
+}
+
+function otherOutline(printer: Printer, value: object, identity: Identity, outline: Outline): Outline {
+  if (value instanceof Error) return errorOutline(printer, value, identity, outline);
+  if (identity.className === 'URL' && 'href' in value) return outline.labelled(String(value.href));
+  const name = plainTitle(value, identity);
+  return name === 'Object' ? outline : outline.titled(name);
+}
+
+type Outliner = (printer: Printer, value: never, identity: Identity, outline: Outline) => Outline;
+
+const OUTLINERS: Record<ReturnType<typeof kindOf>, Outliner> = {
+  set: setOutline,
+  map: mapOutline,
+  iterator: iteratorOutline,
+  regExp: regExpOutline,
+  date: dateOutline,
+  error: errorOutline,
+  boxed: boxedOutline,
+  other: otherOutline,
+  buffer(printer, value: ArrayBufferLike, identity, outline) {
     outline.details = ['byteLength'];
     const kind = types.isArrayBuffer(value) ? 'ArrayBuffer' : 'SharedArrayBuffer';
     return outline.titled(title(identity, kind), () => contents.bufferEntries(printer, value));
-  }
-  if (types.isDataView(value)) {
-    outline.details = ['byteLength', 'byteOffset', 'buffer'];
+  },
+  view(_, value, identity, outline) {
+    if (types.isDataView(value)) outline.details = ['byteLength', 'byteOffset', 'buffer'];
     return outline.titled(title(identity, 'DataView'), () => []);
-  }
-  if (types.isPromise(value))
-    return outline.titled(title(identity, 'Promise'), () => contents.promiseEntries(printer, value));
-  if (types.isWeakSet(value) || types.isWeakMap(value)) {
-    const kind = types.isWeakSet(value) ? 'WeakSet' : 'WeakMap';
-    return outline.titled(title(identity, kind), () => contents.weakEntries(printer, value));
-  }
-  if (types.isModuleNamespaceObject(value)) return outline.titled(title(identity, 'Module'));
-  if (types.isBoxedPrimitive(value)) return boxedOutline(printer, value, identity, outline);
-  if (identity.className === 'URL' && 'href' in value) return outline.labelled(String(value.href));
-  if (!types.isExternal(value)) return undefined;
-  return outline.labelled(`[External: ${externalAddress(value).toString(16)}]`, 'special');
-}
+  },
+  promise: (printer, value, identity, outline) =>
+    outline.titled(title(identity, 'Promise'), () => contents.promiseEntries(printer, value)),
+  weak: (printer, value, identity, outline) =>
+    outline.titled(title(identity, types.isWeakSet(value) ? 'WeakSet' : 'WeakMap'), () =>
+      contents.weakEntries(printer, value),
+    ),
+  namespace(_, _value, identity, outline) {
+    outline.isNamespace = true;
+    return outline.titled(title(identity, 'Module'));
+  },
+  external: (_, value, _identity, outline) =>
+    outline.labelled(`[External: ${externalAddress(value).toString(16)}]`, 'special'),
+};
+const ITERABLE_KINDS = ['set', 'map', 'iterator'];
 
 export function outlineOf(printer: Printer, value: object, identity: Identity): Outline {
+  // A collection whose prototype hides its iterator is shown as a plain object.
   const mayIterate = identity.className === null || Symbol.iterator in value;
   if (mayIterate && Array.isArray(value)) return arrayOutline(printer, value, identity);
   if (mayIterate && types.isTypedArray(value)) return typedArrayOutline(printer, value, identity);
   const outline = new Outline(ownKeys(value, printer.settings.showHidden));
-  if (mayIterate && collectionOutline(printer, value, identity, outline)) return outline;
   if (typeof value === 'function') return functionOutline(printer, value, identity, outline);
-  if (identity.className !== 'Object') {
-    return builtInOutline(printer, value, identity, outline) ?? outline.titled(plainTitle(value, identity));
-  }
-  if (mayIterate && types.isArgumentsObject(value)) return outline.titled('[Arguments]');
-  return identity.tag === '' ? outline : outline.titled(title(identity, 'Object'));
+  if (mayIterate && identity.className === 'Object' && types.isArgumentsObject(value))
+    return outline.titled('[Arguments]');
+  if (!mayIterate && identity.className === 'Object' && identity.tag === '') return outline;
+  const kind = kindOf(value);
+  return OUTLINERS[mayIterate || !ITERABLE_KINDS.includes(kind) ? kind : 'other'](
+    printer,
+    value as never,
+    identity,
+    outline,
+  );
 }

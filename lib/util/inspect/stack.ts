@@ -145,8 +145,10 @@ function tidyFrames(printer: Printer, error: Error, stack: string): string {
   const framesAt = stack.indexOf(FIRST_FRAME, messageAt > 0 ? messageAt + (message as string).length : 0);
   if (framesAt < 0) return `[${stack}]`;
   const frames = stack.slice(framesAt + 1).split('\n');
+  const count = frames.length;
   foldCauseFrames(printer, error, frames);
   foldRecursion(printer, frames);
+  if (frames.length === count && !printer.settings.colors) return stack;
   const shown = printer.settings.colors ? frames.map((frame) => colorFrame(printer, frame)) : frames;
   return `${stack.slice(0, framesAt)}\n${shown.join('\n')}`;
 }
