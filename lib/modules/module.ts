@@ -1,6 +1,7 @@
 // The `Module` class. Tools replace its members, so the loader calls each through the class.
 import { load } from 'eddy:library';
 import { legacyConstructor } from '../core/legacy.ts';
+import { defineHidden } from '../core/properties.ts';
 import { dirname } from '../path/posix.ts';
 import { warnPendingDeprecation } from '../process/warnings.ts';
 import { settings } from './settings.ts';
@@ -17,8 +18,9 @@ interface State {
   /** `import` has put it in the cache, to be run later. */
   isReserved: boolean;
   /** `module.exports` as the module left it, which is what `import` gives. */
-  finalExports?: { value: unknown };
-  loader?: { require(specifier: string): unknown; resolve(specifier: string, options?: ResolveOptions): string };
+  finalExports: { value: unknown } | undefined;
+  /** Stands in for the module's own `require`. */
+  loader: { require(specifier: string): unknown; resolve(specifier: string, options?: ResolveOptions): string } | undefined;
   /** These come from hooks, or from `import`. */
   url: string | undefined;
   format: string | undefined;
@@ -34,6 +36,8 @@ export function stateOf(module: object): State {
       parent: undefined,
       isExecuting: false,
       isReserved: false,
+      finalExports: undefined,
+      loader: undefined,
       url: undefined,
       format: undefined,
       source: undefined,
@@ -114,6 +118,9 @@ class Shape {
 
 export type Module = Shape;
 export const Module = legacyConstructor(Object.defineProperty(Shape, 'name', { value: 'Module' }));
+
+// A setter of that name on Object.prototype must not get a module's exports.
+defineHidden(Module.prototype, { exports: undefined });
 
 /** A module that stands for code with no file of its own. */
 export function detachedModule(filename: string, id = filename): Module {

@@ -93,3 +93,8 @@ test('a main module that never settles exits with 13, and says where', (t) => {
   const { failure } = project(t, { 'main.mjs': '\nawait new Promise(() => {})' });
   assert.match(failure(['main.mjs'], 13), /unsettled top-level await at .*main\.mjs:2/);
 });
+
+test('a polluted Object.prototype cannot supply a source', (t) => {
+  const { output } = project(t, { 'a.mjs': 'console.log("real")' });
+  assert.equal(output(['-e', 'Object.prototype.source = "console.log(0)"; import("./a.mjs")']), 'real');
+});

@@ -51,7 +51,11 @@ function readData(url: string, given: Loaded['format']): Loaded {
   return { format: given ?? formatOfType(mime) ?? mime, source };
 }
 
-function readFile(url: string, { format: given, source }: LoadContext, forHooks: boolean): Loaded {
+/** What a hook has read already. A polluted `Object.prototype` must not be able to supply it. */
+export const givenSource = (context: LoadContext): Source | null =>
+  Object.hasOwn(context, 'source') ? (context.source ?? null) : null;
+
+function readFile(url: string, given: Loaded['format'], source: Source | null, forHooks: boolean): Loaded {
   const path = pathOf(url);
   let format = given ?? fileFormat(path);
   if (format === undefined) throw load('modules/errors').ERR_UNKNOWN_FILE_EXTENSION(extname(path), path);
@@ -69,7 +73,7 @@ export function defaultLoad(url: string, context: LoadContext, forHooks: boolean
   const format = isText ? 'text' : context.format;
   let loaded: Loaded;
   if (url.startsWith('node:')) loaded = { format: 'builtin', source: null };
-  else if (isFileUrl(url)) loaded = readFile(url, isText ? { ...context, format } : context, forHooks);
+  else if (isFileUrl(url)) loaded = readFile(url, format, givenSource(context), forHooks);
   else if (url.startsWith('data:')) loaded = readData(url, format);
   else throw load('modules/errors').ERR_UNSUPPORTED_ESM_URL_SCHEME(url.slice(0, url.indexOf(':') + 1));
   checkAttributes(url, loaded.format, context.importAttributes);

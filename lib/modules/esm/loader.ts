@@ -43,13 +43,13 @@ function resolve(
     const context = { conditions: [...settings.importConditions], importAttributes: attributes, parentURL };
     return load('modules/hooks/imported').resolveWithHooks(specifier, context, mustBlock);
   }
-  if (parentURL === undefined) return defaultResolve(specifier, { parentURL });
+  if (parentURL === undefined) return defaultResolve(specifier, { parentURL, conditions: settings.importConditions });
   const shared = isFileUrl(parentURL) && !/[?#]/.test(parentURL) ? sharedResolutions : undefined;
   const key = `${shared ? parentURL.slice(0, parentURL.lastIndexOf('/')) : parentURL} ${specifier}`;
   let resolved = (shared ?? resolutions).get(key);
   if (resolved === undefined) {
     resolved =
-      (shared ? undefined : importedStatically(specifier, parentURL)) ?? defaultResolve(specifier, { parentURL });
+      (shared ? undefined : importedStatically(specifier, parentURL)) ?? defaultResolve(specifier, { parentURL, conditions: settings.importConditions });
     (shared ?? resolutions).set(key, resolved);
   }
   return resolved;

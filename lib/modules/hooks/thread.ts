@@ -8,7 +8,7 @@ import { packFailure } from '../../worker/failure.ts';
 import type { MessagePort } from '../../worker/port.ts';
 import { thisThread } from '../../worker/this-thread.ts';
 import { startCompileCache } from '../compile-cache.ts';
-import { defaultLoad } from '../esm/load.ts';
+import { defaultLoad, givenSource } from '../esm/load.ts';
 import { findUnit, runUnit } from '../esm/loader.ts';
 import { defaultResolve } from '../esm/resolve.ts';
 import type { LoadContext, Loaded } from '../esm/types.ts';
@@ -26,7 +26,7 @@ let hasWarnedOfPreload = false;
 /** Without a source, CommonJS is left to `require`. */
 function lastLoad(url: string, context: LoadContext): Loaded {
   const loaded = defaultLoad(url, context, true);
-  return loaded.format === 'commonjs' ? { ...loaded, source: context.source ?? null } : loaded;
+  return loaded.format === 'commonjs' ? { ...loaded, source: givenSource(context) } : loaded;
 }
 
 async function addHooks(specifier: string, parentURL: string, data: unknown): Promise<void> {
