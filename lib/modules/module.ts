@@ -20,7 +20,9 @@ interface State {
   /** `module.exports` as the module left it, which is what `import` gives. */
   finalExports: { value: unknown } | undefined;
   /** Stands in for the module's own `require`. */
-  loader: { require(specifier: string): unknown; resolve(specifier: string, options?: ResolveOptions): string } | undefined;
+  loader:
+    | { require(specifier: string): unknown; resolve(specifier: string, options?: ResolveOptions): string }
+    | undefined;
   /** These come from hooks, or from `import`. */
   url: string | undefined;
   format: string | undefined;

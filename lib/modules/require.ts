@@ -164,7 +164,12 @@ export function makeRequire(module: Module): (specifier: string) => unknown {
     return Module._resolveLookupPaths(specifier, module);
   };
   require.resolve = resolve;
-  Object.defineProperty(require, 'main', { value: process.mainModule, writable: true, enumerable: true, configurable: true });
+  Object.defineProperty(require, 'main', {
+    value: process.mainModule,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
   require.extensions = Module._extensions;
   require.cache = Module._cache;
   return require;

@@ -24,7 +24,8 @@ std::string describe(const OptionSpec& spec) {
 
 std::string helpText(std::string_view program) {
   const std::string name(program);
-  std::string text = "Usage: " + name + " [options] [script | -e CODE | -] [arguments]\n\n";
+  std::string text = "Usage: " + name + " [options] [script | -e CODE | -] [arguments]\n";
+  text += "       " + name + " doctor PID\n\n";
   text +=
       "Runs JavaScript and TypeScript as Node.js does. With no script, reads standard input or starts the REPL.\n\n";
   std::vector<const OptionSpec*> listed = allOptions();

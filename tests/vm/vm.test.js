@@ -20,11 +20,12 @@ test('a script runs in many contexts, and from cached data', () => {
   assert.equal(new vm.Script('1 + 2 + 3', { cachedData: Buffer.from('junk') }).cachedDataRejected, true);
 });
 
-test('a timeout stops a loop, and the microtasks of a context that has its own', () => {
+test('a timeout stops a loop, and the microtasks of a context that has its own', (t) => {
   const timedOut = { code: 'ERR_SCRIPT_EXECUTION_TIMEOUT' };
   assert.throws(() => vm.runInThisContext('for (;;);', { timeout: 5 }), timedOut);
-  const options = { timeout: 5, microtaskMode: 'afterEvaluate' };
-  assert.throws(() => vm.runInNewContext('Promise.resolve().then(() => { for (;;); })', {}, options), timedOut);
+  // In a process of its own: Node aborts if a microtask is stopped while async hooks are on.
+  const code = `vm.runInNewContext('Promise.resolve().then(() => { for (;;); })', {}, { timeout: 5, microtaskMode: 'afterEvaluate' })`;
+  assert.match(project(t).failure(['-e', code]), /ERR_SCRIPT_EXECUTION_TIMEOUT/);
   assert.equal(vm.runInNewContext('1', {}, { timeout: 60_000 }), 1);
 });
 

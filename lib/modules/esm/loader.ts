@@ -49,7 +49,8 @@ function resolve(
   let resolved = (shared ?? resolutions).get(key);
   if (resolved === undefined) {
     resolved =
-      (shared ? undefined : importedStatically(specifier, parentURL)) ?? defaultResolve(specifier, { parentURL, conditions: settings.importConditions });
+      (shared ? undefined : importedStatically(specifier, parentURL)) ??
+      defaultResolve(specifier, { parentURL, conditions: settings.importConditions });
     (shared ?? resolutions).set(key, resolved);
   }
   return resolved;
