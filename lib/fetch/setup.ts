@@ -1,5 +1,7 @@
 import { load } from 'eddy:library';
+import { hasOption } from 'native:engine';
 import { defineLazy } from '../core/properties.ts';
+import { onStart } from '../core/startup.ts';
 import type { RequestInit } from './request.ts';
 import type { Response } from './response.ts';
 
@@ -23,3 +25,8 @@ defineLazy(
   },
   false,
 );
+
+onStart(() => {
+  if (!hasOption('--experimental-eventsource')) return;
+  defineLazy(globalThis, { EventSource: () => load('fetch/event-source').EventSource }, false);
+});

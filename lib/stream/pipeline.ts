@@ -17,7 +17,6 @@ import {
   isIterable,
   isNodeStream,
   isReadable,
-  isThenable,
   isWebPair,
   isWebReadable,
   isWebStream,
@@ -112,8 +111,10 @@ class Run {
   drain(result: unknown, endsIt: boolean): PassThrough {
     const tail = new PassThrough({ objectMode: true });
     const done = this.#task();
-    if (isThenable(result)) {
-      result.then(
+    const then = (result as PromiseLike<unknown> | undefined)?.then;
+    if (typeof then === 'function') {
+      then.call(
+ result,
         (value) => {
           this.#value = value;
           if (value !== undefined && value !== null) tail.write(value);

@@ -139,7 +139,7 @@ export function hasEnded(stream: AnyStream, orDue = false): boolean {
 export function hasFinished(stream: AnyStream, orDue = false): boolean {
   if (stream.writableFinished === true) return true;
   const state = stream._writableState;
-  if (!state || state.errored) return false;
+  if (!state || state.errored || typeof stream.write !== 'function') return false;
   return Boolean(state.finished || (orDue && state.ended && state.length === 0));
 }
 

@@ -145,6 +145,8 @@ constexpr bind::Member kResponseReader[] = {
 
 }  // namespace
 
+EDDY_OPTIONS({"--experimental-eventsource", OptionSpec::Kind::kSwitch, "define the EventSource global"});
+
 EDDY_MODULE(response_reader, bind::type<ResponseReader>(kResponseReader),
             bind::constant<Parser::Asked::kOther>("kAskedOther"), bind::constant<Parser::Asked::kHead>("kAskedHead"),
             bind::constant<Parser::Asked::kConnect>("kAskedConnect"), bind::constant<kHasEncoding>("kHasEncoding"),
