@@ -79,14 +79,16 @@ export class EventSource extends EventTarget {
     const { signal } = this.#controller;
     const response = await fetch(this.#url, { headers, signal, cache: 'no-store', dispatcher: this.#init.dispatcher });
     const { essence } = mediaTypeOf(response.headers.get('content-type') ?? undefined) ?? {};
-    if (signal.aborted || response.status !== 200 || essence !== 'text/event-stream' || response.body === null) return false;
+    if (signal.aborted || response.status !== 200 || essence !== 'text/event-stream' || response.body === null)
+      return false;
     this.#state = OPEN;
     dispatch(this, trusted(new Event('open')));
     const { origin } = new URL(response.url);
     parser.reset();
     for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
       for (const { type, data } of parser.feed(text as string)) {
-        if (!signal.aborted) dispatch(this, trusted(new MessageEvent(type, { data, origin, lastEventId: parser.lastEventId })));
+        if (!signal.aborted)
+          dispatch(this, trusted(new MessageEvent(type, { data, origin, lastEventId: parser.lastEventId })));
       }
     }
     return true;
@@ -96,5 +98,6 @@ export class EventSource extends EventTarget {
 webInterface(EventSource);
 for (const name of ['open', 'message', 'error']) defineEventHandler(EventSource.prototype, name);
 for (const [name, value] of Object.entries(STATES)) {
-  for (const holder of [EventSource, EventSource.prototype]) Object.defineProperty(holder, name, { value, enumerable: true });
+  for (const holder of [EventSource, EventSource.prototype])
+    Object.defineProperty(holder, name, { value, enumerable: true });
 }

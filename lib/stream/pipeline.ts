@@ -114,7 +114,7 @@ class Run {
     const then = (result as PromiseLike<unknown> | undefined)?.then;
     if (typeof then === 'function') {
       then.call(
- result,
+        result,
         (value) => {
           this.#value = value;
           if (value !== undefined && value !== null) tail.write(value);

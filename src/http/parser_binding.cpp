@@ -136,7 +136,7 @@ class MessageParser final : public AsyncObject, private StreamReader {
         const v8::HandleScope handles(isolate());
         const Slice slice = realm().state<Slab>().copy(asBytes(parser_.body()));
         OnBody::callMethod(realm(), wrapper(), slice.buffer, slice.offset, slice.length);
-        return false;
+        return kind_ == Parser::Kind::kResponses;  // As in Node, a client sees all of one read before any tick.
       }
       case Event::kComplete:
         endMessage();
