@@ -13,7 +13,12 @@ export const ANSWERS = {
     const statistics = load('node/v8').default.getHeapStatistics();
     return { ...statistics, does_zap_garbage: Boolean(statistics.does_zap_garbage) };
   },
-  heapSnapshot: (options?: object) => [load('node/v8').default.getHeapSnapshot(options).read() as Uint8Array],
+  heapSnapshot(options?: object): Uint8Array[] {
+    const stream = load('node/v8').default.getHeapSnapshot(options);
+    const chunks: Uint8Array[] = [];
+    for (let chunk = stream.read(); chunk !== null; chunk = stream.read()) chunks.push(chunk as Uint8Array);
+    return chunks;
+  },
   startCpuProfile: (options?: object): number => profiles.push(load('node/v8').default.startCpuProfile(options)) - 1,
   startHeapProfile: (options?: object): number => profiles.push(load('node/v8').default.startHeapProfile(options)) - 1,
   stopProfile: (index: number) => profiles[index].stop(),

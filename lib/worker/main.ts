@@ -9,6 +9,7 @@ import { Endpoint } from './endpoint.ts';
 import { thisThread } from './this-thread.ts';
 
 const STREAM_NAMES = ['stdin', 'stdout', 'stderr'] as const;
+const MAIN_THREAD_ONLY = ['_debugProcess', '_debugEnd', '_startProfilerIdleNotifier', '_stopProfilerIdleNotifier'];
 
 const control = new Endpoint(takeControlPort(), { onMessage: (message) => onControl(message as ToWorker) });
 const streams: (object | undefined)[] = [];
@@ -76,6 +77,7 @@ export function runWorker(): void {
   for (const fd of [0, 1, 2] as const) {
     Object.defineProperty(process, STREAM_NAMES[fd], { get: () => streamOf(fd), enumerable: true, configurable: true });
   }
+  for (const name of MAIN_THREAD_ONLY) Reflect.deleteProperty(process, name);
   // As in Node, the program starts from the poll phase.
   control.start().setRef(true);
 }

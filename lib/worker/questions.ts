@@ -9,7 +9,7 @@ import { unpackFailure } from './failure.ts';
 type Answers = typeof ANSWERS;
 
 export interface ProfileHandle extends AsyncDisposable {
-  stop(): Promise<string>;
+  stop(): Promise<string | undefined>;
 }
 
 export class Questions {
@@ -31,8 +31,8 @@ export class Questions {
 
   async startProfile(name: 'startCpuProfile' | 'startHeapProfile', options?: object): Promise<ProfileHandle> {
     const index = await this.ask(name, options);
-    let profile: Promise<string> | undefined;
-    const stop = (): Promise<string> => {
+    let profile: Promise<string | undefined> | undefined;
+    const stop = (): Promise<string | undefined> => {
       profile ??= this.ask('stopProfile', index);
       return profile;
     };

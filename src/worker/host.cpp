@@ -61,8 +61,6 @@ v8::ResourceConstraints constraintsOf(const ResourceLimits& limits) {
   constraints.set_max_old_generation_size_in_bytes(
       bytesOf(std::max(limits.maxOldGenerationSizeMb, kRoomForSnapshotMb)));
   constraints.set_code_range_size_in_bytes(bytesOf(limits.codeRangeSizeMb));
-  char* lowest = static_cast<char*>(__builtin_frame_address(0)) - bytesOf(limits.stackSizeMb);
-  constraints.set_stack_limit(reinterpret_cast<uint32_t*>(lowest));
   return constraints;
 }
 
@@ -78,6 +76,9 @@ void lowerHeapLimit(v8::Isolate* isolate, double megabytes) {
 void* runHost(void* argument) {
   const std::unique_ptr<Host> host(static_cast<Host*>(argument));
   Realm realm(host->image, {}, constraintsOf(host->limits));
+  // V8 ignores a stack limit that is given with the other constraints.
+  realm.isolate()->SetStackLimit(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
+                                 bytesOf(host->limits.stackSizeMb));
   lowerHeapLimit(realm.isolate(), host->limits.maxOldGenerationSizeMb);
   compileAhead(realm, host->likelyFiles);
   std::unique_lock lock(spares().mutex);

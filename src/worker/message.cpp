@@ -88,7 +88,10 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
     if (isMarkedUncloneable(object)) return v8::Just(true);
     if (object->GetPrototypeV2() == marks_.objectPrototype) return v8::Just(false);
     if (NativeObject::isWrapper(object)) return v8::Just(true);
-    return object->Has(realm_.context(), marks_.registration.Get(isolate));
+    const v8::Maybe<bool> isRegistered = object->Has(realm_.context(), marks_.registration.Get(isolate));
+    if (!isRegistered.FromMaybe(false)) return isRegistered;
+    // The prototype of a subclass inherits the registration, but is no instance.
+    return v8::Just(!object->HasRealNamedProperty(realm_.context(), realm_.name<"constructor">()).FromMaybe(false));
   }
 
   bool isMarkedUncloneable(Object object) {

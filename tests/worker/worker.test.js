@@ -70,6 +70,28 @@ test('a worker that fills its heap ends alone', async () => {
   assert.deepEqual([error.code, code], ['ERR_WORKER_OUT_OF_MEMORY', 1]);
 });
 
+test('a stack overflow is an error, at a depth that follows stackSizeMb', async () => {
+  function overflow({ parentPort }) {
+    let depth = 0;
+    const descend = () => descend(depth++) + 1;
+    try {
+      descend();
+    } catch {
+      parentPort.postMessage(depth);
+    }
+  }
+  const depthWith = async (stackSizeMb) =>
+    (await once(start(overflow, { resourceLimits: { stackSizeMb } }), 'message'))[0];
+  assert.ok((await depthWith(4)) > 4 * (await depthWith(0.4)));
+});
+
+test('a heap snapshot of a worker is whole', async () => {
+  const worker = start(({ parentPort }) => parentPort.ref());
+  await once(worker, 'online');
+  assert.ok(JSON.parse(await text(await worker.getHeapSnapshot())).snapshot.node_count > 0);
+  await worker.terminate();
+});
+
 test('terminate ends a worker that spins, one that waits, and their own workers', async () => {
   const beats = new Int32Array(new SharedArrayBuffer(4));
   const worker = start(
