@@ -1,8 +1,7 @@
 #include "fetch/multipart.h"
 
-#include <strings.h>
-
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstring>
 
@@ -21,8 +20,9 @@ size_t search(std::string_view text, std::string_view wanted) {
   return found ? static_cast<const char*>(found) - text.data() : kAbsent;
 }
 
+// `word` is in lower case.
 bool equalsIgnoringCase(std::string_view text, std::string_view word) {
-  return text.size() == word.size() && strncasecmp(text.data(), word.data(), word.size()) == 0;
+  return std::ranges::equal(text, word, {}, [](unsigned char letter) { return std::tolower(letter); });
 }
 
 void skipBlanks(std::string_view& text) { text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size())); }
