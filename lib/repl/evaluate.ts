@@ -1,7 +1,7 @@
 // The default `eval`.
 import { defineError } from '../core/errors.ts';
-import { importFrom } from '../modules/esm/loader.ts';
 import vm from '../node/vm.ts';
+import { MAIN_LOADER } from '../vm/importers.ts';
 import type { REPLServer } from './server.ts';
 import { declaredNames, isUnfinished, withObjectInParentheses, withTopLevelAwait } from './syntax.ts';
 
@@ -88,12 +88,10 @@ export class Evaluator {
     const prologue = this.#server.replMode === REPL_MODE_STRICT ? "'use strict'; void 0;\n" : '';
     let script: InstanceType<typeof vm.Script>;
     try {
-      const importModuleDynamically = (specifier: string, _: unknown, attributes: Record<string, string>) =>
-        importFrom(undefined, specifier, attributes);
       script = new vm.Script(prologue + (awaiting ?? code), {
         filename,
         lineOffset: prologue ? -1 : 0,
-        importModuleDynamically,
+        importModuleDynamically: MAIN_LOADER,
       });
     } catch (error) {
       done(isUnfinished(input) ? new Recoverable(error) : error);

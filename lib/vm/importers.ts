@@ -7,8 +7,11 @@ import { warnExperimental } from '../process/warnings.ts';
 
 export const USE_MAIN_CONTEXT_DEFAULT_LOADER = Symbol('vm_dynamic_import_main_context_default');
 
+/** The same for Eddy's own use, with no warning. */
+export const MAIN_LOADER = Symbol('main loader');
+
 type Callback = (specifier: string, referrer: object, attributes: Attributes, phase: string) => unknown;
-export type Importer = Callback | typeof USE_MAIN_CONTEXT_DEFAULT_LOADER | undefined;
+export type Importer = Callback | typeof USE_MAIN_CONTEXT_DEFAULT_LOADER | typeof MAIN_LOADER | undefined;
 
 // Shared, so that V8 can reuse what it has compiled from the same source.
 const NO_CALLBACK = Symbol('no callback');
@@ -23,8 +26,9 @@ export function validateImporter(importer: Importer): void {
   }
 }
 
-/** The symbol to compile with. */
-export function symbolFor(importer: Importer): symbol {
+/** The symbol to compile with. With none, the main loader answers. */
+export function symbolFor(importer: Importer): symbol | undefined {
+  if (importer === MAIN_LOADER) return undefined;
   validateImporter(importer);
   if (importer === USE_MAIN_CONTEXT_DEFAULT_LOADER) return importer;
   if (importer === undefined) return NO_CALLBACK;
@@ -32,9 +36,9 @@ export function symbolFor(importer: Importer): symbol {
 }
 
 /** `referrer` stays alive for as long as `key` does. */
-export function setImporter(key: WeakKey, importer: Importer, referrer: object): void {
-  if (key !== USE_MAIN_CONTEXT_DEFAULT_LOADER && key !== NO_CALLBACK && key !== NO_FLAG)
-    importers.set(key, { importer, referrer });
+export function setImporter(key: WeakKey | undefined, importer: Importer, referrer: object): void {
+  const isShared = key === USE_MAIN_CONTEXT_DEFAULT_LOADER || key === NO_CALLBACK || key === NO_FLAG;
+  if (key !== undefined && !isShared) importers.set(key, { importer, referrer });
 }
 
 export async function importFor(

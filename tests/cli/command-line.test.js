@@ -102,3 +102,8 @@ test('--watch restarts when a dependency changes', async (t) => {
   await once(watcher, 'exit');
   assert.match(seen, /value 1[\s\S]*Restarting 'main\.js'/);
 });
+
+test('import() works in the REPL', (t) => {
+  const { output } = project(t, { 'a.mjs': 'export default "from" + "file"' });
+  assert.match(output(['-i'], { input: '(await import("./a.mjs")).default\n' }), /fromfile/);
+});
