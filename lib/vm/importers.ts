@@ -56,7 +56,7 @@ export async function importFor(
   if (key === NO_FLAG || (entry?.importer && !hasOption('--experimental-vm-modules'))) {
     throw load('vm/errors').ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG();
   }
-  if (entry?.importer === undefined) throw load('vm/errors').ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING();
+  if (typeof entry?.importer !== 'function') throw load('vm/errors').ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING();
   const { importer, referrer } = entry;
   const answer = await importer(specifier, referrer, attributes, wantsSource ? 'source' : 'evaluation');
   return load('vm/module').imported(answer, wantsSource);
