@@ -251,15 +251,18 @@ export function read(stream: Readable, state: ReadableState, size: unknown): unk
     return null;
   }
 
-  let amount = available(state, wanted);
+  const { flags, length, highWaterMark } = state;
   if (
-    (state.flags & (READING | ENDED | BROKEN | CONSTRUCTING)) === 0 &&
-    (state.flags & NEED_READABLE || state.length === 0 || state.length - amount < state.highWaterMark)
+    (flags & (READING | ENDED | BROKEN | CONSTRUCTING)) === 0 &&
+    (flags & NEED_READABLE ||
+      length < highWaterMark ||
+      length === 0 ||
+      length - available(state, wanted) < highWaterMark)
   ) {
     askSource(stream, state);
-    amount = available(state, state.flags & READING && amount === 0 ? 0 : wanted);
   }
 
+  const amount = available(state, wanted);
   const chunk = amount > 0 ? take(state, amount) : null;
   if (state.length === 0) {
     if ((state.flags & ENDED) === 0) state.flags |= NEED_READABLE;

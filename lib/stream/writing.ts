@@ -209,6 +209,17 @@ function refuseWrite(stream: Writable, state: WritableState, callback: Callback)
   return error;
 }
 
+function encodingFor(state: WritableState, given: string | undefined): string {
+  if (given && given !== 'buffer' && !isEncoding(given)) throw ERR_UNKNOWN_ENCODING(given);
+  return given || state.defaultEncoding;
+}
+
+function toBytes(input: unknown, encoding: string): Buffer {
+  const bytes = typeof input === 'string' ? Buffer.from(input, encoding) : asBuffer(input);
+  if (bytes === undefined) throw invalidChunk(input);
+  return bytes;
+}
+
 /** Returns whether more may be written, or the error if the stream takes no more writes. */
 export function write(
   stream: Writable,
@@ -221,12 +232,14 @@ export function write(
   let chunk: unknown = input;
   let encoding = inputEncoding as string;
   if ((state.flags & OBJECT_MODE) === 0) {
-    if (!encoding) encoding = state.defaultEncoding;
-    else if (encoding !== 'buffer' && !isEncoding(encoding)) throw ERR_UNKNOWN_ENCODING(encoding);
-    if (typeof input !== 'string' || state.flags & DECODE_STRINGS) {
-      chunk = typeof input === 'string' ? Buffer.from(input, encoding) : asBuffer(input);
-      if (chunk === undefined) throw invalidChunk(input);
+    if (encoding === undefined && input instanceof Buffer) {
       encoding = 'buffer';
+    } else {
+      encoding = encodingFor(state, encoding);
+      if (typeof input !== 'string' || state.flags & DECODE_STRINGS) {
+        chunk = toBytes(input, encoding);
+        encoding = 'buffer';
+      }
     }
   }
   if (state.flags & (ENDING | DESTROYED)) return refuseWrite(stream, state, callback);
