@@ -126,6 +126,10 @@ export function run(options: RunOptions = {}): TestsStream {
   validateRunOptions(options ?? {});
   const settings = settingsOf(options ?? {});
   const harness = new Harness(settings, concurrencyOf(settings, options ?? {}));
+  harness.root.stream.on('test:diagnostic', ({ level }) => {
+    // Coverage fell short.
+    if (level === 'error') process.exitCode = 1;
+  });
   if (isChildRun() && settings.isolation === 'process') {
     emitWarning('node:test run() is being called recursively within a test file. skipping running files.');
     void harness.close();

@@ -7,6 +7,7 @@ import * as types from './types.ts';
 export type Mode = 'loose' | 'strict' | 'structural' | 'partial';
 
 type Bag = Record<PropertyKey, unknown>;
+type OpenPair = { actual: object; expected: object; outer: OpenPair | undefined };
 type Test<T> = (actual: T, expected: T) => boolean;
 
 const { propertyIsEnumerable: isListed, toString: typeTag } = Object.prototype;
@@ -33,6 +34,22 @@ function kindOf(value: object) {
   if (types.isKeyObject(value)) return 'keyObject';
   if (types.isCryptoKey(value)) return 'cryptoKey';
   return Reflect.get(value, Symbol.toStringTag) === 'URL' && 'href' in value ? 'url' : kind;
+}
+
+/** Sharing an inherited constructor is enough, and is quicker to ask than the prototypes. */
+function isOfSameClass(actual: object, expected: object, Class: unknown): boolean {
+  const isInherited =
+    Class === Object || Class === Array || (Class !== undefined && !Object.hasOwn(actual, 'constructor'));
+  return (
+    (isInherited && Class === expected.constructor) || Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected)
+  );
+}
+
+/** Tells values apart as `Object.prototype.toString` does, without building a string. */
+function tagOf(value: object): string {
+  const tag = (value as Bag)[Symbol.toStringTag];
+  if (typeof tag === 'string') return tag;
+  return Array.isArray(value) ? 'Array' : typeTag.call(value);
 }
 
 const isString = (key: PropertyKey): boolean => typeof key === 'string';
@@ -80,8 +97,8 @@ class Comparison {
   readonly #loose: boolean;
   readonly #partial: boolean;
   readonly #checksPrototypes: boolean;
-  readonly #openActual: object[] = [];
-  readonly #openExpected: object[] = [];
+  /** The objects that are being compared, innermost first. */
+  #open: OpenPair | undefined;
 
   constructor(mode: Mode) {
     this.#loose = mode === 'loose';
@@ -97,22 +114,25 @@ class Comparison {
         : Object.is(actual, expected);
     }
     // A cycle on one side must be a cycle on the other.
-    const actualRepeats = this.#openActual.includes(actual);
-    const expectedRepeats = this.#openExpected.includes(expected);
+    let actualRepeats = false;
+    let expectedRepeats = false;
+    const outer = this.#open;
+    for (let pair = outer; pair !== undefined; pair = pair.outer) {
+      actualRepeats ||= pair.actual === actual;
+      expectedRepeats ||= pair.expected === expected;
+    }
     if (actualRepeats || expectedRepeats) return actualRepeats && expectedRepeats;
-    this.#openActual.push(actual);
-    this.#openExpected.push(expected);
+    this.#open = { actual, expected, outer };
     const result = this.#objects(actual, expected);
-    this.#openActual.pop();
-    this.#openExpected.pop();
+    this.#open = outer;
     return result;
   }
 
   #objects(actual: object, expected: object): boolean {
-    const prototype: unknown = this.#checksPrototypes && Object.getPrototypeOf(actual);
-    if (this.#checksPrototypes && prototype !== Object.getPrototypeOf(expected)) return false;
-    const tag = typeTag.call(actual);
-    if (tag !== typeTag.call(expected) || Array.isArray(actual) !== Array.isArray(expected)) return false;
+    const Class: unknown = this.#checksPrototypes && actual.constructor;
+    if (this.#checksPrototypes && !isOfSameClass(actual, expected, Class)) return false;
+    const tag = tagOf(actual);
+    if (tag !== tagOf(expected) || Array.isArray(actual) !== Array.isArray(expected)) return false;
     if (Array.isArray(actual)) return this.#arrays(actual, expected as unknown[]) && this.#named(actual, expected);
     if (types.isTypedArray(actual))
       return (
@@ -120,7 +140,7 @@ class Comparison {
         this.#views(actual, expected) &&
         this.#named(actual, expected)
       );
-    const isPlain = prototype === Object.prototype && tag === '[object Object]';
+    const isPlain = Class === Object && tag === '[object Object]';
     if (!isPlain && !this.#internals(actual, expected)) return false;
     return this.#properties(actual, expected, this.#keysOf(actual), this.#keysOf(expected));
   }

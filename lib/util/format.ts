@@ -8,6 +8,8 @@ import { defaults } from './inspect/options.ts';
 type Options = InspectOptions | undefined;
 type Placeholder = (value: unknown, options: Options) => string;
 
+const PERCENT = 0x25;
+
 let inspect: ((value: unknown, options: Options) => string) | undefined;
 
 function show(value: unknown, options: Options): string {
@@ -59,16 +61,33 @@ function asJson(value: unknown): string {
   }
 }
 
-const PLACEHOLDERS = new Map<string, Placeholder>([
-  ['s', asString],
-  ['d', numeric(Number, true)],
-  ['i', numeric(Number.parseInt, true)],
-  ['f', numeric(Number.parseFloat, false)],
-  ['j', asJson],
-  ['O', show],
-  ['o', (value, options) => show(value, { ...options, showHidden: true, showProxy: true, depth: 4 })],
-  ['c', () => ''],
-]);
+const asNumber = numeric(Number, true);
+const asInteger = numeric(Number.parseInt, true);
+const asFloat = numeric(Number.parseFloat, false);
+
+/** Undefined if the letter names no placeholder. */
+function fill(letter: string, value: unknown, options: Options): string | undefined {
+  switch (letter) {
+    case 's':
+      return asString(value, options);
+    case 'd':
+      return asNumber(value, options);
+    case 'i':
+      return asInteger(value, options);
+    case 'f':
+      return asFloat(value, options);
+    case 'j':
+      return asJson(value);
+    case 'O':
+      return show(value, options);
+    case 'o':
+      return show(value, { ...options, showHidden: true, showProxy: true, depth: 4 });
+    case 'c':
+      return '';
+    default:
+      return undefined;
+  }
+}
 
 function asWord(value: unknown, options: Options): string {
   if (typeof value === 'string') return value;
@@ -85,12 +104,14 @@ export function formatList(values: readonly unknown[], options?: InspectOptions)
   let next = 1;
   if (typeof template === 'string') {
     let copied = 0;
-    for (let at = template.indexOf('%'); at >= 0 && at + 1 < template.length; at = template.indexOf('%', at + 2)) {
-      const letter = template[at + 1];
-      const fill = next < values.length ? PLACEHOLDERS.get(letter) : undefined;
-      if (fill === undefined && letter !== '%') continue;
-      text += template.slice(copied, at) + (fill === undefined ? '%' : fill(values[next++], options));
-      copied = at + 2;
+    for (let at = 1; at < template.length; at++) {
+      if (template.charCodeAt(at - 1) !== PERCENT) continue;
+      const letter = template[at++];
+      const filled = next < values.length ? fill(letter, values[next], options) : undefined;
+      if (filled !== undefined) next++;
+      else if (letter !== '%') continue;
+      text += template.slice(copied, at - 2) + (filled ?? '%');
+      copied = at;
     }
     text += template.slice(copied);
   } else {

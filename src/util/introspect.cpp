@@ -107,7 +107,7 @@ std::vector<Frame> stackFrames(Realm& realm, int32_t skipped, int32_t count) {
 
 }  // namespace
 
-#define TYPE_TEST(Name) bind::function<&passes<&v8::Value::Is##Name>>("is" #Name "(value)")
+#define TYPE_TEST(Name) (bind::function<&passes<&v8::Value::Is##Name>>("is" #Name "(value)"))
 
 EDDY_MODULE(introspect, TYPE_TEST(ArgumentsObject), TYPE_TEST(ArrayBuffer), TYPE_TEST(AsyncFunction),
             TYPE_TEST(BigIntObject), TYPE_TEST(BooleanObject), TYPE_TEST(Date), TYPE_TEST(External),

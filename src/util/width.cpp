@@ -1,6 +1,6 @@
 // How many columns of a terminal a text takes.
+#include <simdutf.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include "engine/bind.h"
 
@@ -19,13 +19,10 @@ uint32_t columnsOf(UChar32 character) {
 }
 
 uint32_t countColumns(std::string_view text) {
-  const uint8_t* bytes = asBytes(text).data();
+  std::u32string characters(text.size(), 0);
+  characters.resize(simdutf::convert_valid_utf8_to_utf32(text.data(), text.size(), characters.data()));
   uint32_t columns = 0;
-  for (size_t at = 0; at < text.size();) {
-    UChar32 character = 0;
-    U8_NEXT_OR_FFFD(bytes, at, text.size(), character);
-    columns += columnsOf(character);
-  }
+  for (const char32_t character : characters) columns += columnsOf(static_cast<UChar32>(character));
   return columns;
 }
 

@@ -30,6 +30,13 @@ bool allowsWasm(v8::Local<v8::Context> context, v8::Local<v8::String>) {
   return !sandboxOf(context) || context->GetEmbedderData(kAllowsWasmSlot)->IsTrue();
 }
 
+// It is no standard, so Node hides it.
+void hideBreakIterator(Realm& realm, v8::Local<v8::Context> context) {
+  Value intl;
+  if (!context->Global()->Get(context, realm.name<"Intl">()).ToLocal(&intl) || !intl->IsObject()) return;
+  std::ignore = intl.As<v8::Object>()->Delete(context, realm.name<"v8BreakIterator">());
+}
+
 Result<v8::Local<v8::Object>> makeContext(Realm& realm, Sandbox sandbox, bool allowsStrings, bool allowsWasmCode,
                                           std::optional<OwnMicrotasks*> microtasks) {
   v8::Isolate* isolate = realm.isolate();
@@ -38,6 +45,7 @@ Result<v8::Local<v8::Object>> makeContext(Realm& realm, Sandbox sandbox, bool al
                        microtasks ? (*microtasks)->queue() : nullptr);
   if (context.IsEmpty()) return failure("ERR_CONTEXT_NOT_INITIALIZED", "Could not instantiate context");
   context->SetSecurityToken(realm.context()->GetSecurityToken());
+  hideBreakIterator(realm, context);
   if (!allowsStrings) context->AllowCodeGenerationFromStrings(false);
   if (!allowsWasmCode) isolate->SetAllowWasmCodeGenerationCallback(allowsWasm);
   if (microtasks) context->SetEmbedderData(kQueueSlot, (*microtasks)->wrapper());

@@ -2,6 +2,7 @@
 // `import.meta.resolve` can wait for them.
 import { hasOption, optionValues } from 'native:engine';
 import { defineError } from '../../core/errors.ts';
+import { atFinalExit } from '../../process/exit.ts';
 import { process } from '../../process/process.ts';
 import { emitWarning, warnDeprecated } from '../../process/warnings.ts';
 import { isURL } from '../../url/url.ts';
@@ -14,7 +15,7 @@ import { type AsyncHooks, interception, type Later } from '../interception.ts';
 
 export interface Question {
   id: number;
-  method: keyof AsyncHooks;
+  method: keyof AsyncHooks | 'takeCoverage';
   args: unknown[];
 }
 
@@ -38,6 +39,7 @@ class HooksThread implements AsyncHooks {
   readonly #bell = new Int32Array(new SharedArrayBuffer(4));
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #lastId = 0;
+  #hasEnded = false;
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
@@ -46,6 +48,8 @@ class HooksThread implements AsyncHooks {
     this.#port = port1;
     port1.on('message', (reply: Reply) => this.#settle(reply));
     port1.unref();
+    // The thread never ends by itself, which is when it would write its counts.
+    if (process.env.NODE_V8_COVERAGE) atFinalExit(() => this.#hasEnded || this.#ask('takeCoverage', [], true));
   }
 
   resolve(specifier: string, context: ResolveContext, mustBlock: boolean): Later<Resolved> {
@@ -83,6 +87,7 @@ class HooksThread implements AsyncHooks {
   }
 
   #settle(reply: Reply): void {
+    this.#hasEnded ||= !('id' in reply);
     if (reply.kind === 'crash') throw unpackFailure(reply.failure);
     if (reply.kind === 'exit') {
       process.exit(reply.code);

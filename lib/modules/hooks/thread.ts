@@ -1,4 +1,5 @@
 // The thread on which the hooks of `module.register` run. Its own imports pass through them too.
+import { load } from 'eddy:library';
 import { optionValues } from 'native:engine';
 import { nextTick } from '../../loop/ticks.ts';
 import { process } from '../../process/process.ts';
@@ -59,6 +60,8 @@ const hooks: AsyncHooks = {
   },
 };
 
+const methods = { ...hooks, takeCoverage: () => load('inspector/coverage').takeCoverage() };
+
 /** Only what the loader reads crosses back, as a hook's answer may hold anything. */
 function essentials(answer: unknown): unknown {
   if (answer === undefined) return undefined;
@@ -85,7 +88,7 @@ export function run({ port, bell }: { port: MessagePort; bell: Int32Array }): vo
     if (!process.listeners('beforeExit').includes(onIdle)) process.on('beforeExit', onIdle);
     try {
       await registering;
-      const value = essentials(await Reflect.apply(hooks[method], hooks, args));
+      const value = essentials(await Reflect.apply(methods[method], hooks, args));
       await new Promise(nextTick); // A hook's warnings go out first, as the program may end on this reply.
       reply({ kind: 'value', id, value });
     } catch (error) {

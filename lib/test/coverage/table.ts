@@ -46,16 +46,19 @@ const colorOf = (percent: number): string => (percent > 90 ? 'green' : percent >
 export function coverageTable(summary: CoverageSummary, prefix: string, inColor: boolean): string {
   const rows = fileRows(summary);
   const tint = (color: string, text: string): string => (inColor ? paint(text, colors[color]) : text);
-  const longest = (key: 'name' | 'uncovered', least: string): number =>
-    rows.reduce((most, row) => Math.max(most, row[key].length), least.length);
-  const nameWidth = longest('name', TOTALS_NAME);
+  const deepest = rows.reduce((most, { name }) => Math.max(most, name.search(/\S/)), 0);
+  const nameWidth = rows.reduce(
+    (most, { name, totals }) => Math.max(most, totals ? deepest + name.trimStart().length : name.length),
+    TOTALS_NAME.length,
+  );
   const room =
     (Number(Reflect.get(process.stdout, 'columns')) || Number.POSITIVE_INFINITY) -
     prefix.length -
     nameWidth -
     FIGURES_WIDTH -
     1;
-  const lastWidth = Math.min(longest('uncovered', LAST_HEADING), Math.max(room, LAST_HEADING.length));
+  const longestList = rows.reduce((most, { uncovered }) => Math.max(most, uncovered.length), LAST_HEADING.length);
+  const lastWidth = Math.min(longestList, Math.max(room, LAST_HEADING.length));
   const rule = '-'.repeat(nameWidth + FIGURES_WIDTH + lastWidth + 1);
 
   const rowText = ({ name, totals, uncovered }: Row): string => {

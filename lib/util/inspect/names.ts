@@ -10,33 +10,13 @@ export const BUILT_IN_CLASSES = new Set(
    Float32Array Float64Array`.split(/\s+/),
 );
 
-/** The prototypes of the language's classes, by name, whatever a program does to their `constructor`. */
-const KNOWN_PROTOTYPES = new Map<object, Owner>(
+/** The language's classes by their prototypes, whatever a program does to `constructor` or `instanceof`. */
+const KNOWN_PROTOTYPES = new Map<object, string>(
   [
-    ...[
-      Object,
-      Function,
-      Array,
-      ArrayBuffer,
-      Boolean,
-      DataView,
-      Date,
-      Error,
-      Map,
-      Number,
-      Promise,
-      RegExp,
-      Set,
-      String,
-    ],
-    ...[WeakMap, WeakSet, AggregateError, RangeError, TypeError, Object.getPrototypeOf(Uint8Array)],
-  ].map((Class) => [Class.prototype, { Class, name: Class.name }]),
+    ...[Object, Function, Array, ArrayBuffer, Boolean, DataView, Date, Error, Map, Number, Promise, RegExp, Set],
+    ...[String, WeakMap, WeakSet, AggregateError, RangeError, TypeError, Object.getPrototypeOf(Uint8Array)],
+  ].map((Class) => [Class.prototype, Class.name]),
 );
-
-interface Owner {
-  Class: unknown;
-  name: string;
-}
 
 export interface Identity {
   /** Null if the object has no prototype. */
@@ -45,7 +25,7 @@ export interface Identity {
   tag: string;
 }
 
-export function isInstance(value: object, Class: unknown): boolean {
+function isInstance(value: object, Class: unknown): boolean {
   try {
     return value instanceof (Class as ObjectConstructor);
   } catch {
@@ -53,18 +33,14 @@ export function isInstance(value: object, Class: unknown): boolean {
   }
 }
 
-function ownerOf(link: object): Owner | undefined {
-  const known = KNOWN_PROTOTYPES.get(link);
-  if (known !== undefined) return known;
-  const Class: unknown = Object.getOwnPropertyDescriptor(link, 'constructor')?.value;
-  return typeof Class === 'function' && Class.name !== '' ? { Class, name: String(Class.name) } : undefined;
-}
-
 /** The name of the nearest class in the prototype chain that `value` is an instance of. */
 export function findClassName(value: object): string | undefined {
   for (let link: object | null = value; link !== null; link = Object.getPrototypeOf(link)) {
-    const owner = ownerOf(link);
-    if (owner !== undefined && isInstance(value, owner.Class)) return owner.name;
+    const known = KNOWN_PROTOTYPES.get(link);
+    if (known !== undefined && link !== value) return known;
+    if (link === value && !Object.hasOwn(link, 'constructor')) continue;
+    const Class: unknown = Object.getOwnPropertyDescriptor(link, 'constructor')?.value;
+    if (typeof Class === 'function' && Class.name !== '' && isInstance(value, Class)) return String(Class.name);
   }
   return undefined;
 }

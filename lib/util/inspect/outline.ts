@@ -6,7 +6,7 @@ import type { Frame } from './layout.ts';
 import { functionLabel, type Identity, isEnumerable, plainTitle, title } from './names.ts';
 import { enumerableNames, type Printer } from './options.ts';
 import { primitiveText } from './primitives.ts';
-import { errorLabel } from './stack.ts';
+import { errorLabel, isError } from './stack.ts';
 
 export class Outline implements Frame {
   label = '';
@@ -161,7 +161,7 @@ function errorOutline(printer: Printer, value: Error, identity: Identity, outlin
 }
 
 function otherOutline(printer: Printer, value: object, identity: Identity, outline: Outline): Outline {
-  if (value instanceof Error) return errorOutline(printer, value, identity, outline);
+  if (isError(value)) return errorOutline(printer, value, identity, outline);
   if (identity.className === 'URL' && 'href' in value) return outline.labelled(String(value.href));
   const name = plainTitle(value, identity);
   return name === 'Object' ? outline : outline.titled(name);

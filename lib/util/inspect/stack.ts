@@ -11,7 +11,9 @@ const LEAST_COLLAPSED_FRAMES = 4;
 const LIBRARY_FRAME = /^ {4}at (?:[^/\\(]+ \(|)node:(.+):\d+:\d+\)?$/;
 const PACKAGE_FOLDER = /(?<=node_modules[/\\])(?:@[^/\\]+[/\\])?[^/\\]+(?=[/\\])/g;
 
-export const isError = (value: unknown): value is Error => isNativeError(value) || value instanceof Error;
+/** Not `instanceof`, which a program can hook. */
+export const isError = (value: unknown): value is Error =>
+  isNativeError(value) || Object.prototype.isPrototypeOf.call(Error.prototype, value as object);
 
 /** Undefined if the getter throws. */
 function attempt(owner: object, key: string): unknown {
@@ -58,9 +60,8 @@ function withClassName(stack: string, rawName: unknown, identity: Identity): str
   }
   const actual = title(identity, stated || 'Error');
   if (actual === name) return text;
-  return text.replace(stated || name, () =>
-    actual.includes(stated || name) ? actual : `${actual} [${stated || name}]`,
-  );
+  if (stated === '') return `${actual}: ${text}`;
+  return text.replace(stated, () => (actual.includes(stated) ? actual : `${actual} [${stated}]`));
 }
 
 function sharedRun(frames: string[], others: string[]): { start: number; length: number } | undefined {
