@@ -19,9 +19,9 @@ target_link_options(settings INTERFACE LINKER:--no-fork)
 # A fixed address spares the dynamic linker Eddy's relocations. Node-API is exported for addons.
 target_link_options(settings INTERFACE -no-pie -L${EDDY_PREFIX}/lib LINKER:--as-needed
   LINKER:--export-dynamic-symbol=napi_* LINKER:--export-dynamic-symbol=node_api_*)
-# The engine comes first, as the dynamic linker finds most symbols there.
-target_link_libraries(settings INTERFACE engine
-  uv ssl crypto nghttp2 cares z-ng deflate brotlienc brotlidec zstd simdjson icuuc uring hdr_histogram)
+# The engine comes early, as the dynamic linker finds most symbols there; but it has a simdjson of its own.
+target_link_libraries(settings INTERFACE ${EDDY_PREFIX}/lib/libsimdjson.so engine
+  uv ssl crypto nghttp2 cares z-ng deflate brotlienc brotlidec zstd icuuc uring hdr_histogram)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER runtime_sources EXCLUDE REGEX "/src/(forge/.*|cli/main.cpp)$")

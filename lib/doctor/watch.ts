@@ -30,7 +30,7 @@ const LANE_REMEDIES = {
 
 const jobStacks = new Map<string, { time: number; stack: Frame[] }>();
 const refusedWrites = new WeakMap<object, { count: number; length: number }>();
-let allowance = { since: 0, left: 0 };
+let allowance = { since: -Infinity, left: 0 };
 
 function noteOrigin(resource: object): void {
   if (allowance.left <= 0 && now() - allowance.since < 1000) return;

@@ -34,6 +34,8 @@ let ownReadFile: FileReader['readFileSync'] | undefined;
 /** "fs" for "fs" and "node:fs". */
 export const builtinName = (specifier: string): string | undefined => names.get(specifier);
 
+export const builtinUrl = (name: string): string => (own.includes(name) ? name : `node:${name}`);
+
 export function isBuiltin(specifier: string): boolean {
   return names.has(specifier);
 }

@@ -135,19 +135,20 @@ void returnFrom(Realm& realm, const CallInfo& info, auto&& call) {
   if constexpr (std::is_void_v<Return>) {
     call();
   } else if constexpr (std::is_same_v<Return, bool> || std::is_same_v<Return, int32_t> ||
-                       std::is_same_v<Return, uint32_t> || std::is_same_v<Return, double>) {
+                       std::is_same_v<Return, uint32_t> || std::is_same_v<Return, int64_t> || std::is_same_v<Return, uint64_t> || std::is_same_v<Return, double>) {
     info.GetReturnValue().Set(call());
   } else if (const Value result = toJs(realm, call()); !result.IsEmpty()) {
     info.GetReturnValue().Set(result);
   }
 }
 
+// `entry` is the callback that the module's table holds, by which diagnostics name the call.
 template <auto Function>
-void invoke(const CallInfo& info) {
+void invokeAs(v8::FunctionCallback entry, const CallInfo& info) {
   using S = Signature<decltype(Function)>;
   using Return = S::Return;
   Realm& realm = Realm::of(info.GetIsolate());
-  const Realm::Running running(realm, invoke<Function>);
+  const Realm::Running running(realm, entry);
   typename S::Parameters arguments;
   if (!arguments.read(realm, info)) return;
   if constexpr (std::is_void_v<typename S::Receiver>) {
@@ -161,6 +162,11 @@ void invoke(const CallInfo& info) {
     };
     returnFrom<Return>(realm, info, [&]() -> Return { return arguments.apply(call); });
   }
+}
+
+template <auto Function>
+void invoke(const CallInfo& info) {
+  invokeAs<Function>(invoke<Function>, info);
 }
 
 template <auto Factory>

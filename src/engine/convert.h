@@ -88,6 +88,12 @@ template <>
 struct Convert<double> {
   static constexpr TsType kType{"number"};
   static bool from(Realm&, Value value, double& out) {
+    // A small integer is read in place, as the public way is two calls into the library.
+    using v8::internal::Internals;
+    if (const auto word = v8::internal::ValueHelper::ValueAsAddress(*value); !Internals::HasHeapObjectTag(word)) {
+      out = Internals::SmiValue(word);
+      return true;
+    }
     if (!value->IsNumber()) return false;
     out = value.As<v8::Number>()->Value();
     return true;
@@ -107,7 +113,10 @@ struct Convert<T> {
     out = static_cast<T>(number);
     return true;
   }
-  static Value to(Realm& realm, T value) { return v8::Number::New(realm.isolate(), static_cast<double>(value)); }
+  static Value to(Realm& realm, T value) {
+    if (std::in_range<int32_t>(value)) return v8::Integer::New(realm.isolate(), static_cast<int32_t>(value));
+    return v8::Number::New(realm.isolate(), static_cast<double>(value));
+  }
 };
 
 // An enum that comes from JavaScript ends with kCount.

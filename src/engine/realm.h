@@ -54,6 +54,7 @@ class Realm {
   v8::Local<v8::Context> context() const { return context_.Get(isolate_); }
   const Image& image() const { return image_; }
   const Options& options() const { return options_; }
+  void setOptions(Options options) { options_ = std::move(options); }
   TaskQueue& tasks() const { return *tasks_; }
   size_t bufferBytes() const;
   NativeObject* newestObject() const { return objects_; }

@@ -84,7 +84,7 @@ template <auto Function, Literal Text, Effect Does, auto AtOnce, class Steps>
 void invokeOperation(const bind::CallInfo& info) {
   constexpr int kCallbackIndex = FileJob<Function>::S::Parameters::kTypes.size();
   const Value done = info[kCallbackIndex];
-  if (done->IsUndefined()) return bind::invoke<Function>(info);
+  if (done->IsUndefined()) return bind::invokeAs<Function>(invokeOperation<Function, Text, Does, AtOnce, Steps>, info);
   Realm& realm = Realm::of(info.GetIsolate());
   if (!done->IsFunction()) {
     return realm.throwError(typeError("ERR_INVALID_ARG_TYPE", R"(The "cb" argument must be of type function)").error());

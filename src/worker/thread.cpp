@@ -47,7 +47,7 @@ Result<std::shared_ptr<WorkerThread>> WorkerThread::start(const Image& image, Re
 WorkerThread* WorkerThread::of(Realm& realm) { return realm.state<Residence>().thread; }
 
 void WorkerThread::run(Realm& realm) {
-  const_cast<Options&>(realm.options()) = std::move(assignment_->options);
+  realm.setOptions(std::move(assignment_->options));
   realm.state<Residence>().thread = this;
   realm.isolate()->AddNearHeapLimitCallback(onHeapFull, this);
   if (const int status = Loop::of(realm).startStatus(); status < 0) {

@@ -23,7 +23,7 @@ test('the page draws its charts in a browser, and names stay text', needs('chrom
       stdio: ['ignore', 'pipe', 'ignore'],
     },
   );
-  const drawn = dom.slice(dom.lastIndexOf('<main>'));
+  const drawn = dom.slice(dom.lastIndexOf('<main'));
   assert.equal(drawn.match(/<canvas/g).length, 3);
   assert.match(drawn, /<h3[^>]*>blocked loop: /);
   assert.match(drawn, /class="d3-flame-graph-label"[^>]*>&lt;\/script&gt;&lt;img/);

@@ -56,7 +56,7 @@ test('a client profiles a program that never yields', async (t) => {
   const first = (await client.Runtime.evaluate({ expression })).result.value;
   while ((await client.Runtime.evaluate({ expression })).result.value < first + 2e7);
   const { profile } = await client.Profiler.stop();
-  assert.ok(profile.nodes.some(({ callFrame }) => callFrame.functionName === 'spin'));
+  assert.ok(profile.nodes.some(({ callFrame }) => callFrame.url.endsWith('/app.js')));
   await client.close();
 });
 

@@ -72,7 +72,7 @@ export function defaultLoad(url: string, context: LoadContext, forHooks: boolean
   const isText = context.importAttributes?.type === 'text' && isTypeKnown('text');
   const format = isText ? 'text' : context.format;
   let loaded: Loaded;
-  if (url.startsWith('node:')) loaded = { format: 'builtin', source: null };
+  if (url.startsWith('node:') || url.startsWith('eddy:')) loaded = { format: 'builtin', source: null };
   else if (isFileUrl(url)) loaded = readFile(url, format, givenSource(context), forHooks);
   else if (url.startsWith('data:')) loaded = readData(url, format);
   else throw load('modules/errors').ERR_UNSUPPORTED_ESM_URL_SCHEME(url.slice(0, url.indexOf(':') + 1));

@@ -3,7 +3,7 @@ import { load } from 'eddy:library';
 import { hasOption } from 'native:engine';
 import { absolute, locateImport, packageType, settleImport } from 'native:module_resolver';
 import { ERR_INVALID_ARG_VALUE, showingCode } from '../../core/errors.ts';
-import { builtinName } from '../builtins.ts';
+import { builtinName, builtinUrl } from '../builtins.ts';
 import { scriptFormat } from '../format.ts';
 import { interception } from '../interception.ts';
 import { isFileUrl, nameOf, pathOf, urlOf } from '../locations.ts';
@@ -45,7 +45,7 @@ function resolveFrom(specifier: string, base: string, conditions: string[], isMa
   if (!isUrl && isFileUrl(base)) {
     const importer = pathOf(base);
     const [path, suffix] = locateImport(specifier, importer, conditions);
-    return path[0] === '/' ? settle(path, suffix, importer, isMain) : { url: `node:${path}`, format: 'builtin' };
+    return path[0] === '/' ? settle(path, suffix, importer, isMain) : { url: builtinUrl(path), format: 'builtin' };
   }
   const url = load('url/url').URL.parse(specifier, isPath ? base : undefined);
   if (url === null && !base.startsWith('data:') && !isPath) throw load('url/errors').ERR_INVALID_URL(specifier, base);
@@ -64,7 +64,7 @@ function resolveFrom(specifier: string, base: string, conditions: string[], isMa
 export function defaultResolve(specifier: string, context: Partial<ResolveContext>): Resolved {
   const { parentURL, conditions = settings.importConditions } = context;
   if (specifier.startsWith('node:')) return { url: specifier };
-  if (builtinName(specifier) !== undefined) return { url: `node:${specifier}`, format: 'builtin' };
+  if (builtinName(specifier) !== undefined) return { url: builtinUrl(specifier), format: 'builtin' };
   if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('conditions', conditions, 'expected an array');
   const isMain = parentURL === undefined;
   if (isMain && hasOption('--input-type') && !specifier.startsWith('data:')) {

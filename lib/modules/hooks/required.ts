@@ -1,6 +1,6 @@
 // The steps of `require` under the hooks of `module.registerHooks`.
 import { ERR_INVALID_ARG_VALUE } from '../../core/errors.ts';
-import { builtinName } from '../builtins.ts';
+import { builtinName, builtinUrl } from '../builtins.ts';
 import { readSource } from '../commonjs.ts';
 import { textOf } from '../esm/load.ts';
 import type { LoadContext, Loaded, Resolved } from '../esm/types.ts';
@@ -25,7 +25,7 @@ export function resolveWithHooks(
     if (!Array.isArray(conditions)) throw ERR_INVALID_ARG_VALUE('context.conditions', conditions, 'expected an array');
     const filename = Module._resolveFilename(given, parent, isMain, { ...options, conditions });
     const builtin = builtinName(filename);
-    own = { filename, url: builtin ? `node:${builtin}` : urlOfName(filename) };
+    own = { filename, url: builtin ? builtinUrl(builtin) : urlOfName(filename) };
     return { url: own.url };
   });
   const filename =
