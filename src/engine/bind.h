@@ -135,7 +135,8 @@ void returnFrom(Realm& realm, const CallInfo& info, auto&& call) {
   if constexpr (std::is_void_v<Return>) {
     call();
   } else if constexpr (std::is_same_v<Return, bool> || std::is_same_v<Return, int32_t> ||
-                       std::is_same_v<Return, uint32_t> || std::is_same_v<Return, int64_t> || std::is_same_v<Return, uint64_t> || std::is_same_v<Return, double>) {
+                       std::is_same_v<Return, uint32_t> || std::is_same_v<Return, int64_t> ||
+                       std::is_same_v<Return, uint64_t> || std::is_same_v<Return, double>) {
     info.GetReturnValue().Set(call());
   } else if (const Value result = toJs(realm, call()); !result.IsEmpty()) {
     info.GetReturnValue().Set(result);
