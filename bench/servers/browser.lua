@@ -1,0 +1,11 @@
+wrk.headers["User-Agent"] = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
+wrk.headers["Accept"] = "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,*/*;q=0.8"
+wrk.headers["Accept-Encoding"] = "gzip, deflate, br, zstd"
+wrk.headers["Accept-Language"] = "en-GB,en;q=0.9"
+wrk.headers["Cookie"] = "session=" .. string.rep("a1b2", 100) .. "; theme=dark"
+wrk.headers["Referer"] = "http://localhost/users"
+wrk.headers["Sec-Ch-Ua"] = '"Chromium";v="140", "Not=A?Brand";v="24"'
+wrk.headers["Sec-Fetch-Dest"] = "document"
+wrk.headers["Sec-Fetch-Mode"] = "navigate"
+wrk.headers["Sec-Fetch-Site"] = "same-origin"
+wrk.headers["X-Shop-Client"] = "web"

@@ -1,0 +1,1 @@
+// Does nothing, so only the runtime's own start is timed.
