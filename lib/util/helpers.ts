@@ -1,7 +1,7 @@
 // The small members of `node:util`.
 import { load } from 'eddy:library';
 import { markAsHandled } from 'native:introspect';
-import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
+import { ERR_INVALID_ARG_TYPE, ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
 import { defineHidden } from '../core/properties.ts';
 import { validateAbortSignal } from '../core/validate.ts';
 import type { AbortSignal } from '../events/abort.ts';
@@ -21,6 +21,10 @@ export function _extend(target: Record<string, unknown>, source: unknown): objec
   if (typeof source !== 'object' || source === null) return target;
   for (const [key, value] of Object.entries(source).reverse()) target[key] = value;
   return target;
+}
+
+export function setTraceSigInt(): never {
+  throw ERR_NOT_IMPLEMENTED('util.setTraceSigInt');
 }
 
 export const toUSVString = (input: unknown): string => `${input}`.toWellFormed();

@@ -40,7 +40,8 @@ export function findClassName(value: object): string | undefined {
     if (known !== undefined && link !== value) return known;
     if (link === value && !Object.hasOwn(link, 'constructor')) continue;
     const Class: unknown = Object.getOwnPropertyDescriptor(link, 'constructor')?.value;
-    if (typeof Class === 'function' && Class.name !== '' && isInstance(value, Class)) return String(Class.name);
+    if (typeof Class !== 'function' || Class.name === '' || Class.prototype === value) continue;
+    if (isInstance(value, Class)) return String(Class.name);
   }
   return undefined;
 }
