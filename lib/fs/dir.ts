@@ -1,5 +1,5 @@
 import { close } from 'native:files';
-import { openFolder, readFolder } from 'native:paths';
+import { listEach, openFolder, readFolder } from 'native:paths';
 import { ERR_INVALID_THIS, ERR_MISSING_ARGS } from '../core/errors.ts';
 import { Queue } from '../core/queue.ts';
 import { validateFunction, validateUint32 } from '../core/validate.ts';
@@ -11,19 +11,16 @@ import { type Done, fail, type Mode, promised, shaped } from './forms.ts';
 import { Guard } from './ownership.ts';
 import { call, follow, type Plan } from './plans.ts';
 
-function openGuarded(done: Mode<Guard>, path: Path): Guard {
-  return shaped<number, Guard>(
-    done,
-    (next) => openFolder(path, next),
-    (fd) => new Guard(fd, true),
-  );
-}
+type Entries = [names: string[], kinds: string];
+
+const FOLDERS_AT_ONCE = 16;
 
 export class Dir {
   readonly #path: Path;
   readonly #options: Options;
-  /** The one folder that is open. In a recursive walk the others wait in `#unread`. */
-  #current: { guard: Guard; path: Path } | undefined;
+  readonly #guard: Guard;
+  #isTopRead = false;
+  /** In a recursive walk, the folders that have been met and not yet read. */
   readonly #unread = new Queue<Path>();
   readonly #entries = new Queue<Dirent>();
   /** Asynchronous calls run one after another. The first of these is under way. */
@@ -34,7 +31,7 @@ export class Dir {
     if (guard === undefined || guard === null) throw ERR_MISSING_ARGS('handle');
     this.#path = path;
     this.#options = options;
-    this.#current = { guard, path };
+    this.#guard = guard;
   }
 
   get path(): Path {
@@ -113,41 +110,36 @@ export class Dir {
 
   *#reading(): Plan<Dirent | null> {
     if (this.#isClosed) throw ERR_DIR_CLOSED();
-    const { encoding, recursive } = this.#options;
+    const raw = wantsRaw(this.#options.encoding);
     while (this.#entries.length === 0) {
-      if (this.#current === undefined) {
-        if (this.#unread.length === 0) return null;
-        const path = this.#unread.shift();
-        this.#current = { guard: yield* call(openGuarded, path), path };
+      if (!this.#isTopRead) {
+        const entries = yield* call((done: Mode<Entries>) => readFolder(this.#guard.fd(), raw, done));
+        this.#isTopRead = entries[0].length === 0;
+        this.#add(this.#path, entries);
+        continue;
       }
-      const { guard, path } = this.#current;
-      const [names, kinds] = yield* call((done: Mode<[string[], string]>) =>
-        readFolder(guard.fd(), wantsRaw(encoding), done),
-      );
-      if (names.length === 0) {
-        if (!recursive) return null;
-        yield* this.#leaving();
-      }
-      for (let i = 0; i < names.length; i++) {
-        const entry = new Dirent(encodeName(names[i], encoding), kinds.charCodeAt(i), path);
-        this.#entries.push(entry);
-        if (recursive && entry.isDirectory()) this.#unread.push(childPath(path, entry.name));
-      }
+      if (this.#unread.length === 0) return null;
+      const paths = Array.from({ length: Math.min(this.#unread.length, FOLDERS_AT_ONCE) }, () => this.#unread.shift());
+      const contents = yield* call((done: Mode<Entries[]>) => listEach(paths, raw, done));
+      for (const [i, entries] of contents.entries()) this.#add(paths[i], entries);
     }
     return this.#entries.shift();
   }
 
-  *#leaving(): Plan {
-    const fd = this.#current?.guard.release();
-    this.#current = undefined;
-    if (fd !== undefined) yield (done) => close(fd, done);
+  #add(folder: Path, [names, kinds]: Entries): void {
+    const { encoding, recursive } = this.#options;
+    for (let i = 0; i < names.length; i++) {
+      const entry = new Dirent(encodeName(names[i], encoding), kinds.charCodeAt(i), folder);
+      this.#entries.push(entry);
+      if (recursive && entry.isDirectory()) this.#unread.push(childPath(folder, entry.name));
+    }
   }
 
   *#closing(): Plan {
     if (this.#isClosed) throw ERR_DIR_CLOSED();
     this.#isClosed = true;
     while (this.#entries.length > 0) this.#entries.shift();
-    yield* this.#leaving();
+    yield (done) => close(this.#guard.release(), done);
   }
 }
 
@@ -155,9 +147,9 @@ export function opendir(done: Mode<Dir>, path: unknown, options?: unknown): Dir 
   const folder = toPath(path);
   const { encoding, recursive, bufferSize = 32 } = toOptions(options);
   validateUint32(bufferSize, 'options.bufferSize', 1);
-  return shaped<Guard, Dir>(
+  return shaped<number, Dir>(
     done,
-    (next) => openGuarded(next, folder),
-    (guard) => new Dir(guard, folder, { encoding, recursive }),
+    (next) => openFolder(folder, next),
+    (fd) => new Dir(new Guard(fd, true), folder, { encoding, recursive }),
   );
 }

@@ -17,6 +17,7 @@ class Claim {
   static std::optional<int32_t> descriptorIn(int32_t fd) { return fd; }
   static std::optional<int32_t> descriptorIn(Closing file) { return file.fd; }
   static std::optional<int32_t> descriptorIn(const Path&) { return std::nullopt; }
+  static std::optional<int32_t> descriptorIn(const std::vector<Path>&) { return std::nullopt; }
   static std::optional<int32_t> descriptorIn(const File& file) {
     return std::visit([](const auto& each) { return descriptorIn(each); }, file);
   }

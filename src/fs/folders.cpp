@@ -131,6 +131,16 @@ Result<Listing> list(const Path& path, bool raw, bool recursive) {
   return listing;
 }
 
+Result<std::vector<Entries>> listEach(const std::vector<Path>& paths, bool raw) {
+  std::vector<Entries> all;
+  for (const Path& path : paths) {
+    Result<Listing> listing = list(path, raw, false);
+    if (!listing) return Failure(listing.error());
+    all.push_back(std::get<Entries>(std::move(listing->front())));
+  }
+  return all;
+}
+
 Result<OwnedFd> openFolder(const Path& path) { return gate::open(path, O_DIRECTORY, 0, "opendir"); }
 
 Result<Entries> readFolder(int32_t fd, bool raw) {

@@ -12,6 +12,8 @@ using Listing = std::vector<std::tuple<Name, Entries>>;
 
 // Sorted within each folder. Folders come breadth first, and links to folders are entered.
 Result<Listing> list(const Path& path, bool raw, bool recursive);
+// What each of the folders holds, in one operation.
+Result<std::vector<Entries>> listEach(const std::vector<Path>& paths, bool raw);
 Result<OwnedFd> openFolder(const Path& path);
 // The next entries of an open folder, in the system's order; none at its end.
 Result<Entries> readFolder(int32_t fd, bool raw);

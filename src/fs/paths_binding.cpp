@@ -16,8 +16,8 @@ EDDY_MODULE(paths, look<&open, "open(path, flags, mode, done)", &openAtOnce>(),
             look<&readlink, "readlink(path, raw, done)">(), look<&realpath, "realpath(path, raw, asLibrary, done)">(),
             change<&makeTemporaryFolder, "makeTemporaryFolder(prefix, raw, done)">(),
             change<&makeTemporaryFile, "makeTemporaryFile(prefix, raw, done)">(),
-            look<&list, "list(path, raw, recursive, done)">(), look<&openFolder, "openFolder(path, done)">(),
-            look<&readFolder, "readFolder(fd, raw, done)">(), change<&mkdir, "mkdir(path, mode, recursive, done)">(),
-            change<&removeTree, "removeTree(path, done)">());
+            look<&list, "list(path, raw, recursive, done)">(), look<&listEach, "listEach(paths, raw, done)">(),
+            look<&openFolder, "openFolder(path, done)">(), look<&readFolder, "readFolder(fd, raw, done)">(),
+            change<&mkdir, "mkdir(path, mode, recursive, done)">(), change<&removeTree, "removeTree(path, done)">());
 
 }  // namespace eddy::fs
