@@ -38,7 +38,7 @@ class Shape extends Readable {
   declare complete: boolean;
   declare joinDuplicateHeaders: boolean;
   declare aborted: boolean;
-  declare upgrade: boolean | null;
+  declare upgrade: boolean;
   declare url: string;
   declare method: string | null;
   declare statusCode: number | null;
@@ -186,22 +186,23 @@ function Incoming(this: IncomingMessage, socket?: Socket): void {
   this.httpVersionMinor = null;
   this.httpVersion = null;
   this.complete = false;
-  this.joinDuplicateHeaders = false;
-  this.aborted = false;
-  this.upgrade = null;
   this.url = '';
   this.method = null;
-  this.statusCode = null;
-  this.statusMessage = null;
   this.client = socket as Socket;
   this._consuming = false;
   this._dumped = false;
   this[kFields] = '';
-  this[kTrailerFields] = '';
   this[kHeaders] = null;
-  this[kSeldom] = undefined;
 }
 
+// Express changes the prototype of each message, which costs V8 time for every field that the message owns.
+Object.assign(Shape.prototype, {
+  joinDuplicateHeaders: false,
+  aborted: false,
+  upgrade: false,
+  statusCode: null,
+  statusMessage: null,
+});
 Object.defineProperty(Shape, 'name', { value: 'IncomingMessage' });
 export type IncomingMessage = Shape;
 export const IncomingMessage = adoptShape(Incoming, Shape);

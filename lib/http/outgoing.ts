@@ -399,14 +399,11 @@ export function closeMessage(message: OutgoingMessage): void {
 
 function Outgoing(this: OutgoingMessage, options?: OutgoingOptions): void {
   initStream(this, undefined);
-  this.writable = true;
   this.destroyed = false;
   this.finished = false;
   this.chunkedEncoding = false;
   this.shouldKeepAlive = true;
-  this.useChunkedEncodingByDefault = true;
   this.sendDate = false;
-  this.strictContentLength = false;
   this._header = null;
   this._headerSent = false;
   this._hasBody = true;
@@ -418,6 +415,7 @@ function Outgoing(this: OutgoingMessage, options?: OutgoingOptions): void {
   this[kState] = state;
 }
 
+Object.assign(Shape.prototype, { writable: true, useChunkedEncodingByDefault: true, strictContentLength: false });
 Object.defineProperty(Shape, 'name', { value: 'OutgoingMessage' });
 export type OutgoingMessage = Shape;
 export const OutgoingMessage = adoptShape(Outgoing, Shape);

@@ -148,11 +148,9 @@ export class ServerConnection extends MessageReader implements Owner {
     this.begin(request, fields, bits);
     request.method = methodNames[bits >> kCodeShift];
     request.url = target;
-    request.joinDuplicateHeaders = server.joinDuplicateHeaders ?? false;
-    request.upgrade = (bits & kUpgrade) !== 0;
+    if (server.joinDuplicateHeaders) request.joinDuplicateHeaders = true;
     try {
-      request.upgrade &&= request.method === 'CONNECT' || Boolean(server.shouldUpgradeCallback(request));
-      if (request.upgrade) this.beginUpgrade(request, (bits & kIsComplete) !== 0);
+      if (bits & kUpgrade && this.takesUpgrade(request)) this.beginUpgrade(request, (bits & kIsComplete) !== 0);
       else this.dispatch(request, this.makeResponse(request, bits), bits);
     } finally {
       if (bits & kIsComplete) this.onComplete('');
@@ -279,6 +277,12 @@ export class ServerConnection extends MessageReader implements Owner {
 
   override wantMore(): void {
     if (!this.isFlooded) super.wantMore();
+  }
+
+  takesUpgrade(request: IncomingMessage): boolean {
+    request.upgrade = true;
+    request.upgrade = request.method === 'CONNECT' || Boolean(this.server.shouldUpgradeCallback(request));
+    return request.upgrade;
   }
 
   beginUpgrade(request: IncomingMessage, isComplete: boolean): void {

@@ -1,4 +1,4 @@
-import { kImmediates, kRefedImmediates, schedule } from 'native:loop';
+import { kImmediates, kRefedImmediates, kTicksQueued, schedule } from 'native:loop';
 import { Queue } from '../core/queue.ts';
 import { validateFunction } from '../core/validate.ts';
 import { currentFrame, type Frame, setFrame, tracking } from './context.ts';
@@ -93,7 +93,7 @@ export function runImmediates(): void {
     const { tracker } = tracking;
     if (tracker === undefined) call(immediate);
     else tracker.run(immediate, call);
-    if (leftInTurn > 0) betweenCallbacks();
+    if (leftInTurn > 0 || schedule[kTicksQueued] !== 0) betweenCallbacks(); // Saves the loop a second way in.
   }
   leftInTurn = NOT_RUNNING;
 }

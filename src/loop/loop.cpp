@@ -29,7 +29,7 @@ void runMicrotasks(Realm& realm) {
 }
 
 void enqueueMicrotask(Realm& realm, v8::Local<v8::Function> task) { realm.isolate()->EnqueueMicrotask(task); }
-double now(Loop& loop) { return loop.now(); }
+int64_t now(Loop& loop) { return static_cast<int64_t>(loop.now()); }
 
 // Unlike an immediate, this is no resource of async_hooks.
 void defer(Loop& loop, v8::Local<v8::Function> task) {
