@@ -48,6 +48,8 @@ type ServedSocket = Socket & { [kConnection]: ServerConnection };
 
 const debug = debuglog('http');
 const DEFAULT_FIELD_COUNT = 1000;
+/** A connection is not read while this many of its requests await their responses. */
+const DEEPEST_PIPELINE = 1024;
 const REFUSALS: Record<string, number | undefined> = {
   HPE_HEADER_OVERFLOW: 431,
   HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
@@ -98,6 +100,7 @@ export class ServerConnection extends MessageReader implements Owner {
   declare first: ServerResponse | undefined;
   declare last: ServerResponse | undefined;
   declare requestCount: number;
+  declare unsentCount: number;
   declare heldSize: number;
   /** The client sends requests faster than it takes responses. */
   declare isFlooded: boolean;
@@ -118,6 +121,7 @@ export class ServerConnection extends MessageReader implements Owner {
     this.first = undefined;
     this.last = undefined;
     this.requestCount = 0;
+    this.unsentCount = 0;
     this.heldSize = 0;
     this.isFlooded = false;
     this.isKeptAlive = false;
@@ -161,7 +165,8 @@ export class ServerConnection extends MessageReader implements Owner {
     const { server, socket } = this;
     const serving = server[kServing];
     const highWaterMark = socket.writableHighWaterMark;
-    if (!this.isFlooded && (socket.writableNeedDrain || this.heldSize >= highWaterMark)) {
+    const isTooDeep = ++this.unsentCount >= DEEPEST_PIPELINE;
+    if (!this.isFlooded && (isTooDeep || socket.writableNeedDrain || this.heldSize >= highWaterMark)) {
       this.isFlooded = true;
       socket.pause();
     }
@@ -246,6 +251,7 @@ export class ServerConnection extends MessageReader implements Owner {
     state.next = undefined;
     this.first = next;
     if (next === undefined) this.last = undefined;
+    if (--this.unsentCount < DEEPEST_PIPELINE) this.relieve();
     if (response._last) {
       socket.destroySoon ? socket.destroySoon() : socket.end();
     } else if (next?.destroyed) {
@@ -271,6 +277,7 @@ export class ServerConnection extends MessageReader implements Owner {
   relieve(): void {
     const { socket } = this;
     if (!this.isFlooded || socket.writableNeedDrain || this.heldSize > socket.writableHighWaterMark) return;
+    if (this.unsentCount >= DEEPEST_PIPELINE) return;
     this.isFlooded = false;
     socket.resume();
   }

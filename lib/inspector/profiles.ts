@@ -1,6 +1,6 @@
 // CPU and allocation profiles, in the forms that Chrome DevTools opens.
 import { hasOption, optionValue } from 'native:engine';
-import { validateObject } from '../core/validate.ts';
+import { validateInteger, validateObject } from '../core/validate.ts';
 import { diagnosticPath, saveDiagnostic } from '../diagnostics/output-file.ts';
 import { atFinalExit } from '../process/exit.ts';
 import { process } from '../process/process.ts';
@@ -37,6 +37,7 @@ export function startCpuProfile(options: { sampleInterval?: number } = {}): Reco
 export function startHeapProfile(options: { sampleInterval?: number } = {}): Recording {
   validateObject(options, 'options');
   const { sampleInterval: samplingInterval = 512 * 1024, ...rest } = options;
+  validateInteger(samplingInterval, 'options.sampleInterval', 1); // V8 aborts on less.
   const commands = new Commands();
   commands.run('HeapProfiler.startSampling', { ...rest, samplingInterval });
   return recording(commands, 'HeapProfiler.stopSampling');

@@ -10,6 +10,15 @@ type Result = IteratorResult<unknown>;
 const endResult = (): Result => ({ value: undefined, done: true });
 const valueResult = (value: unknown): Result => ({ value, done: false });
 
+/** Not a rejected promise, which would take a waiter two more microtasks to adopt. */
+class Failure {
+  readonly error: Error;
+
+  constructor(error: Error) {
+    this.error = error;
+  }
+}
+
 class ChunkIterator {
   readonly stream: Readable;
   readonly #destroysOnReturn: boolean;
@@ -29,6 +38,7 @@ class ChunkIterator {
     if (this.#stopListening === undefined) this.#listen();
     if (this.#waiters.length === 0) {
       const answer = this.#answer();
+      if (answer instanceof Failure) return Promise.reject(answer.error);
       if (answer !== undefined) return answer instanceof Promise ? answer : Promise.resolve(answer);
     }
     const waiter = Promise.withResolvers<Result>();
@@ -63,7 +73,7 @@ class ChunkIterator {
   }
 
   /** Undefined if there is nothing to say yet. */
-  #answer(): Result | Promise<Result> | undefined {
+  #answer(): Result | Failure | Promise<Result> | undefined {
     const { stream } = this;
     let chunk: unknown;
     try {
@@ -73,7 +83,7 @@ class ChunkIterator {
     }
     if (chunk !== null) {
       if (typeof (chunk as PromiseLike<unknown> | undefined)?.then !== 'function') return { value: chunk, done: false };
-      return Promise.resolve(chunk).then(valueResult, (error) => this.#fail(error));
+      return Promise.resolve(chunk).then(valueResult, (error) => Promise.reject(this.#fail(error).error));
     }
     if (this.#outcome === undefined) return undefined;
     if (this.#outcome !== null) return this.#fail(this.#outcome);
@@ -85,14 +95,16 @@ class ChunkIterator {
     while (this.#waiters.length > 0) {
       const answer = this.#isDone ? endResult() : this.#answer();
       if (answer === undefined) return;
-      this.#waiters.shift().resolve(answer);
+      const waiter = this.#waiters.shift();
+      if (answer instanceof Failure) waiter.reject(answer.error);
+      else waiter.resolve(answer);
     }
   }
 
-  #fail(error: Error): Promise<never> {
+  #fail(error: Error): Failure {
     this.#outcome = error;
     this.#close();
-    return Promise.reject(error);
+    return new Failure(error);
   }
 
   /** Takes its turn after the calls to `next` that are still waiting. */

@@ -41,8 +41,8 @@ constinit const llhttp_settings_t Parser::kSettings{
 Parser::Parser(Kind kind, Limits limits, Validation validation) : llhttp_t{}, limits_(limits) {
   llhttp_init(this, kind == Kind::kRequests ? HTTP_REQUEST : HTTP_RESPONSE, &kSettings);
   if (validation == Validation::kStrict) return;
-  llhttp_set_lenient_header_value_relaxed(this, 1);
-  if (validation == Validation::kRelaxed) return;
+  isRelaxed_ = validation == Validation::kRelaxed;
+  if (isRelaxed_) return;
   for (const auto allow :
        {llhttp_set_lenient_headers, llhttp_set_lenient_chunked_length, llhttp_set_lenient_keep_alive,
         llhttp_set_lenient_transfer_encoding, llhttp_set_lenient_version, llhttp_set_lenient_data_after_close,
@@ -73,6 +73,10 @@ Parser::Event Parser::finish() {
 void Parser::execute(std::string_view& input) {
   // A body that ends with the input is complete only once llhttp has run again, even on nothing.
   if (input.empty()) input = "";
+  if (isRelaxed_) [[unlikely]] {
+    inputEnd_ = input.data() + input.size();
+    if (isInName_ || isInValue_) relaxLine(input.data());
+  }
   const int status = llhttp_execute(this, input.data(), input.size());
   isPaused_ = status == HPE_PAUSED && !hasComplete_;
   const size_t used = status == HPE_OK ? input.size() : llhttp_get_error_pos(this) - input.data();
@@ -87,6 +91,12 @@ void Parser::execute(std::string_view& input) {
   } else if ((skippedSize_ += used) > limits_.headSize * 2UL + kMaxSkippedSize) {
     fail("HPE_HEADER_OVERFLOW", "Header overflow");
   }
+}
+
+// llhttp loops for ever at a NUL in a relaxed value. So a line that has one is read strictly, and fails.
+void Parser::relaxLine(const char* from) {
+  const std::string_view rest(from, inputEnd_);
+  llhttp_set_lenient_header_value_relaxed(this, rest.substr(0, rest.find('\n')).contains('\0') ? 0 : 1);
 }
 
 // One run of llhttp ends at a piece of body or at the end of a message, so it leaves at most these.
@@ -146,6 +156,7 @@ int Parser::onTarget(std::string_view text) {
 }
 
 int Parser::onName(std::string_view text) {
+  if (isRelaxed_) relaxLine(text.data());
   if (!std::exchange(isInName_, true)) {
     if (++lineCount_ > limits_.fieldCount && limits_.fieldCount > 0) {
       return fail("HPE_HEADER_OVERFLOW", "Header overflow");

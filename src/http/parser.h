@@ -94,6 +94,7 @@ class Parser : private llhttp_t {
   static const llhttp_settings_t kSettings;
 
   void execute(std::string_view& input);
+  void relaxLine(const char* from);
   Event takeEvent();
   int fail(const char* code, const char* reason);
   int keep(std::string_view text);
@@ -116,6 +117,7 @@ class Parser : private llhttp_t {
   Head head_;
   Fields trailers_;
   std::string_view body_;
+  const char* inputEnd_ = nullptr;
   ParseError error_;
   Limits limits_;
   uint64_t present_ = 0;
@@ -128,6 +130,7 @@ class Parser : private llhttp_t {
   uint32_t extensionSize_ = 0;
   Stage stage_ = Stage::kBetween;
   Asked asked_ = Asked::kOther;
+  bool isRelaxed_ = false;
   bool isPaused_ = false;
   bool isInName_ = false;
   bool isInValue_ = false;

@@ -86,6 +86,15 @@ TEST(HttpParser, KnowsWhenAResponseEnds) {
   EXPECT_EQ(cutShort.finish(), Event::kError);
 }
 
+TEST(HttpParser, AllowsControlCharactersButNulInARelaxedValue) {
+  using namespace std::string_view_literals;
+  const auto input = "POST / HTTP/1.1\r\nA: \1\r\nContent-Length: 1\r\n\r\n\0GET / HTTP/1.1\r\nA: \1\0\r\n\r\n"sv;
+  for (size_t step = 1; step <= input.size(); step++) {
+    Parser parser(Parser::Kind::kRequests, {}, Parser::Validation::kRelaxed);
+    ASSERT_EQ(transcript(parser, input, step), "</ A=\1 Content-Length=1>\0<end>HPE_INVALID_HEADER_TOKEN"sv);
+  }
+}
+
 TEST(HttpFields, FindsEveryKnownNameInAnyCase) {
   for (size_t id = 1; id < std::size(kKnownFields); id++) EXPECT_EQ(fieldId(kKnownFields[id].name), id);
   EXPECT_EQ(fieldId("Content-LENGTH"), knownField("content-length"));
