@@ -1,6 +1,9 @@
 // The default `eval`.
+import { opened } from '../console/output.ts';
 import { defineError } from '../core/errors.ts';
 import vm from '../node/vm.ts';
+import { process } from '../process/process.ts';
+import type { WritableState } from '../stream/writable-state.ts';
 import { MAIN_LOADER } from '../vm/importers.ts';
 import type { REPLServer } from './server.ts';
 import { declaredNames, isUnfinished, withObjectInParentheses, withTopLevelAwait } from './syntax.ts';
@@ -41,6 +44,16 @@ export function runInRepl(server: REPLServer, script: InstanceType<typeof vm.Scr
   return server.useGlobal ? script.runInThisContext(options) : script.runInContext(server.context, options);
 }
 
+/**
+ * Ctrl+C can stop the code in the middle of a write, which would hold back every later one.
+ * `sync` is set only during the call that starts a write, so here it marks one that was cut short.
+ */
+function abandonWrite(stream: unknown): void {
+  const { isTTY, _writableState: state } = Object(stream) as { isTTY?: boolean; _writableState?: WritableState };
+  if (isTTY && state?.writing && state.sync)
+    Object.assign(state, { writing: false, writecb: null, writelen: 0, length: 0 });
+}
+
 export class Evaluator {
   /** The names of `let`, `const` and `class`, which no object lists. */
   readonly lexicalNames = new Set<string>();
@@ -61,6 +74,7 @@ export class Evaluator {
       return runInRepl(server, script, true);
     } finally {
       if (wasRaw) server._setRawMode(true);
+      for (const stream of [server.output, opened.stderr && process.stderr]) abandonWrite(stream);
     }
   }
 

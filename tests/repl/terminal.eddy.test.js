@@ -28,7 +28,7 @@ test('on a terminal it completes, interrupts, and remembers the last session', {
     assert.deepEqual(await once(child, 'exit'), [0, null]);
   }
   await session(
-    ['console.log("lo" + "op"); for (;;);\r', /loop\r/],
+    ['for (;;) console.log("lo" + "op");\r', /loop\r/],
     ['\x03', /interrupted[\s\S]*> $/],
     ['Number.MAX_SAFE_I', /9007199254740991/],
     ['\t', /NTEGER/],
