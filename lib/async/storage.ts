@@ -61,6 +61,9 @@ export class AsyncLocalStorage<T = unknown> {
   }
 
   disable(): void {
+    // In place, so that callbacks already scheduled from this context lose the value too.
+    const entry = entryOf(currentFrame(), this);
+    if (entry !== undefined) Object.assign(entry, { value: this.#defaultValue });
     restore(this, undefined);
   }
 

@@ -21,8 +21,10 @@ export interface Listener {
 // A chain of promises never reaches the check phase, where destroy hooks run as a rule.
 const DESTROY_BACKLOG = 16_384;
 
-// Replaced on each change, so that a hook may enable or disable others while they are being called.
 let listeners: Listener[] = [];
+// A change made inside a hook waits here until the outermost hook has returned.
+let wanted = listeners;
+let hookDepth = 0;
 let destroyedIds: number[] = [];
 let stopFollowingPromises: (() => void) | undefined;
 
@@ -37,22 +39,28 @@ function failInHook(error: unknown): void {
 }
 
 function tell(event: 'before' | 'after' | 'destroy' | 'promiseResolve', id: number): void {
+  hookDepth++;
   try {
     for (const listener of listeners) listener[event]?.call(listener.owner, id);
   } catch (error) {
     failInHook(error);
+  } finally {
+    if (--hookDepth === 0) listeners = wanted;
   }
 }
 
 export function announce(resource: object, type: string, { id, triggerId }: Identity): void {
+  hookDepth++;
   try {
     for (const listener of listeners) listener.init?.call(listener.owner, id, type, triggerId, resource);
   } catch (error) {
     failInHook(error);
+  } finally {
+    if (--hookDepth === 0) listeners = wanted;
   }
 }
 
-export const hasListener = (event: keyof Listener): boolean => listeners.some((listener) => listener[event]);
+export const hasListener = (event: keyof Listener): boolean => wanted.some((listener) => listener[event]);
 
 function flushDestroyed(): void {
   while (destroyedIds.length > 0) {
@@ -101,8 +109,18 @@ const tracker: Tracker = {
   },
   within(resource, body) {
     enter(resource, identityFor(resource));
-    body();
-    leave(resource);
+    try {
+      body();
+    } finally {
+      leave(resource);
+    }
+  },
+  request(type, owner, done) {
+    const resource = {};
+    const identity = identify(resource, owner && identityFor(owner).id);
+    announce(resource, type, identity);
+    destroyWhenCollected(resource, identity);
+    return (...args) => tracker.run(resource, () => done(...args));
   },
   unwind() {
     while (isInsideResource()) tracker.after(currentResource());
@@ -115,17 +133,17 @@ function initPromise(promise: Promise<unknown>, parent?: Promise<unknown>): void
   destroyWhenCollected(promise, identity);
 }
 
-const ifKnown = (act: (promise: object, id: number) => void) => (promise: object) => {
+function reportSettled(promise: object): void {
   const identity = identityOf(promise);
-  if (identity !== undefined) act(promise, identity.id);
-};
+  if (identity !== undefined) tell('promiseResolve', identity.id);
+}
 
 function followPromises(): () => void {
   return promiseHooks.createHook({
     init: initPromise,
-    before: ifKnown(tracker.before),
-    after: ifKnown(tracker.after),
-    settled: hasListener('promiseResolve') ? ifKnown((_, id) => tell('promiseResolve', id)) : undefined,
+    before: tracker.before,
+    after: tracker.after,
+    settled: hasListener('promiseResolve') ? reportSettled : undefined,
   });
 }
 
@@ -138,19 +156,26 @@ export function startTracking(): void {
   if (tracking.tracker !== undefined) return;
   tracking.tracker = tracker;
   schedule[kTracking] = 1;
-  const { init, before, after, destroy } = tracker;
+  const { init, before, destroy } = tracker;
+  // After an uncaught error, `unwind` has left the resource already.
+  const after = (resource: object): void => void (currentResource() === resource && tracker.after(resource));
   Object.assign(nativeHooks, { trackInit: init, trackBefore: before, trackAfter: after, trackDestroy: destroy });
 }
 
+function setListeners(list: Listener[]): void {
+  wanted = list;
+  if (hookDepth === 0) listeners = list;
+}
+
 export function addListener(listener: Listener): void {
-  if (listeners.includes(listener)) return;
+  if (wanted.includes(listener)) return;
   startTracking();
-  listeners = [...listeners, listener];
+  setListeners([...wanted, listener]);
   updatePromiseTracking();
 }
 
 export function removeListener(listener: Listener): void {
-  listeners = listeners.filter((other) => other !== listener);
+  setListeners(wanted.filter((other) => other !== listener));
   // Later, as a promise's callback may be running, and must still be left.
   enqueueMicrotask(updatePromiseTracking);
 }

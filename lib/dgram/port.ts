@@ -7,6 +7,7 @@ import { validatePort } from '../core/validate.ts';
 import type { AbortSignal } from '../events/abort.ts';
 import type { EventEmitter } from '../events/emitter.ts';
 import { addressError, callError, checked, detailedError, EAGAIN } from '../io/errors.ts';
+import { asRequest } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { isBlocked } from '../net/address.ts';
 import type { BlockList } from '../net/block-list.ts';
@@ -204,7 +205,8 @@ export class Port {
         nextTick(() => this.#socket.emit('error', refusal));
       return;
     }
-    if (result === EAGAIN) this.unsent.push(reportSent.bind(undefined, callback, address, port));
+    if (result === EAGAIN)
+      this.unsent.push(asRequest('UDPSENDWRAP', this.open, reportSent.bind(undefined, callback, address, port)));
     else if (callback) nextTick(reportSent, callback, address, port, result);
   }
 

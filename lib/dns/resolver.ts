@@ -8,7 +8,7 @@ import { ERR_INVALID_ARG_VALUE } from '../core/errors.ts';
 import { defineHidden } from '../core/properties.ts';
 import { validateArray, validateInt32, validatePort, validateString, validateUint32 } from '../core/validate.ts';
 import { EINVAL } from '../io/errors.ts';
-import { currentFrame, setFrame } from '../loop/context.ts';
+import { asRequest, currentFrame, setFrame } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { ERR_INVALID_IP_ADDRESS } from '../net/errors.ts';
 import { codeOfAresStatus, dnsError } from './errors.ts';
@@ -124,11 +124,12 @@ function question(
         if ((error as CodedError).code !== 'ERR_ACCESS_DENIED') throw error;
         return nextTick(done, error as Error);
       }
+      const finish = asRequest('QUERYWRAP', undefined, done);
       listeners.set(id, (status, records) => {
         setFrame(frame);
         const answer = status === 0 ? shapeAnswer(type, records, withTtl) : undefined;
-        if (answer !== undefined) done(null, answer);
-        else done(dnsError(status === 0 ? 'ENODATA' : codeOfAresStatus(status), syscall, name));
+        if (answer !== undefined) finish(null, answer);
+        else finish(dnsError(status === 0 ? 'ENODATA' : codeOfAresStatus(status), syscall, name));
       });
     },
   );

@@ -1,7 +1,9 @@
 // fs.watchFile, which polls.
+
 import { exists } from 'native:paths';
 import { validateFunction, validateUint32 } from '../core/validate.ts';
 import { EventEmitter, type Listener } from '../events/emitter.ts';
+import { tracking } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../loop/timers.ts';
 import { resolve } from '../path/posix.ts';
@@ -28,6 +30,7 @@ class StatWatcher extends EventEmitter {
     this.#path = path;
     this.#interval = interval;
     this.#bigint = bigint;
+    tracking.tracker?.init(this, 'STATWATCHER');
     this.#poll();
   }
 
@@ -42,7 +45,10 @@ class StatWatcher extends EventEmitter {
       this.#isMissing = error !== null;
       const differs = stats && previous && COMPARED.some((field) => stats[field] !== previous[field]);
       if (!differs && wasMissing === this.#isMissing) return;
+      const { tracker } = tracking;
+      tracker?.before(this);
       this.emit('change', stats ?? emptyStats(this.#bigint), previous ?? emptyStats(this.#bigint));
+      tracker?.after(this);
     };
     stat(onStats, this.#path, { bigint: this.#bigint });
   }
@@ -77,6 +83,7 @@ class StatWatcher extends EventEmitter {
     if (this.#isStopped) return;
     this.#isStopped = true;
     clearTimeout(this.#timer);
+    tracking.tracker?.destroy(this);
     if (watchers.get(this.#path) === this) watchers.delete(this.#path);
     nextTick(() => this.emit('stop'));
   }

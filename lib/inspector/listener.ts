@@ -1,4 +1,5 @@
 // `inspector.open`, and the options that call it.
+
 import { load } from 'eddy:library';
 import { hasOption, optionValue } from 'native:engine';
 import { admit, listen, stopListening, waitForDebugger as waitNatively } from 'native:inspector';
@@ -8,6 +9,7 @@ import { refuseOption } from '../diagnostics/bad-option.ts';
 import { settings } from '../modules/settings.ts';
 import { process } from '../process/process.ts';
 import { emitWarning } from '../process/warnings.ts';
+import { shareConsole } from './clients.ts';
 import { ERR_INSPECTOR_ALREADY_ACTIVATED, ERR_INSPECTOR_NOT_ACTIVE } from './errors.ts';
 
 const ADDRESS_OPTIONS = ['--inspect', '--inspect-brk', '--inspect-wait', '--inspect-port', '--debug-port'];
@@ -73,6 +75,7 @@ export function open(port?: number, host?: string, wait?: boolean): Disposable {
       `Debugger listening on ${currentUrl}\nFor help, see: https://nodejs.org/learn/getting-started/debugging\n`,
     );
   }
+  shareConsole();
   if (wait) waitNatively();
   return { [Symbol.dispose]: close };
 }

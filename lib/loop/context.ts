@@ -23,6 +23,8 @@ export interface Tracker {
   run<R extends object>(resource: R, body: (resource: R) => void): void;
   /** Runs `body` with `resource` as the current one, and tells no hook. */
   within(resource: object, body: () => void): void;
+  /** Announces a request that `owner` makes. It ends with a call of the function returned. */
+  request<A extends unknown[]>(type: string, owner: object | undefined, done: (...args: A) => void): typeof done;
   /** After an uncaught error: leaves every resource that was entered. */
   unwind(): void;
 }
@@ -35,3 +37,18 @@ export const tracking = {
   noteTimer: undefined as ((timer: object) => void) | undefined,
   noteOverflow: undefined as ((stream: object, length: number, highWaterMark: number) => void) | undefined,
 };
+
+/** For work that native code does with no resource of its own, such as a connect. Call the result in place of `done`. */
+export function asRequest<A extends unknown[]>(
+  type: string,
+  owner: object | undefined,
+  done: (...args: A) => void,
+): typeof done {
+  return tracking.tracker === undefined ? done : tracking.tracker.request(type, owner, done);
+}
+
+/** The resources that `body` makes count as triggered by `owner`. */
+export function onBehalfOf(owner: object, body: () => void): void {
+  if (tracking.tracker === undefined) body();
+  else tracking.tracker.within(owner, body);
+}

@@ -1,4 +1,5 @@
 // From `socket.connect(...)` to the 'connect' event: checks the options, finds the addresses and tries them.
+
 import { load } from 'eddy:library';
 import { ADDRCONFIG } from 'native:lookup';
 import { Pipe } from 'native:pipe';
@@ -7,6 +8,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } from '.
 import { validateBoolean, validateFunction, validateNumber, validatePort, validateString } from '../core/validate.ts';
 import { channel } from '../diagnostics/channel.ts';
 import { addressError, ETIMEDOUT } from '../io/errors.ts';
+import { asRequest, onBehalfOf } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import { type AddressInfo, isBlocked, isIP, kNormalized, type Normalized, normalizeArguments } from './address.ts';
@@ -93,7 +95,7 @@ class Dial {
     else this.#renewHandle();
     const family = isIP(this.#host);
     if (family === 0) {
-      this.#lookUp();
+      onBehalfOf(this.#handle, () => this.#lookUp());
       return;
     }
     this.#candidates = [{ address: this.#host, family }];
@@ -156,7 +158,7 @@ class Dial {
     };
     const hasNext = this.#failures.length + 1 < this.#candidates.length;
     const timer = hasNext ? setTimeout(() => this.#isVoid || giveUp(), this.#attemptTimeout).unref() : undefined;
-    handle.onConnect = (status) => {
+    handle.onConnect = asRequest('TCPCONNECTWRAP', handle, (status: number) => {
       clearTimeout(timer);
       handle.onConnect = undefined;
       if (this.#isVoid) return;
@@ -167,7 +169,7 @@ class Dial {
         Object.assign(error, { localAddress, localPort }).message += ` - Local (${localAddress}:${localPort})`;
       socket.emit('connectionAttemptFailed', address, port, family, error);
       this.#fail(error);
-    };
+    });
   }
 
   /** Returns what went wrong at once, if anything did. */
@@ -215,10 +217,10 @@ function connectToPath(socket: Socket, path: string): void {
   const handle = socket._handle instanceof Pipe ? socket._handle : new Pipe(false);
   socket.connecting = true;
   if (handle !== socket._handle) setHandle(socket, handle)?.close();
-  handle.onConnect = (status) => {
+  handle.onConnect = asRequest('PIPECONNECTWRAP', handle, (status: number) => {
     if (status === 0) finishConnecting(socket);
     else socket.destroy(addressError(status, 'connect', path));
-  };
+  });
   try {
     const status = handle.connect(path);
     if (status < 0) handle.onConnect(status);

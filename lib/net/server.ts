@@ -9,6 +9,7 @@ import { channel } from '../diagnostics/channel.ts';
 import type { AbortSignal } from '../events/abort.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { addressError, callError, checked, listenError } from '../io/errors.ts';
+import { onBehalfOf } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { getDefaultHighWaterMark } from '../stream/state.ts';
 import { type AddressInfo, isBlocked, isIP, isSocketPath, normalizeArguments, validateBlockList } from './address.ts';
@@ -17,6 +18,7 @@ import { draining, kDrain } from './drain-hook.ts';
 import { ERR_SERVER_ALREADY_LISTEN, ERR_SERVER_NOT_RUNNING } from './errors.ts';
 import { type Listener, openListener, sharing, type Where } from './listener.ts';
 import { acceptSocket, type Socket } from './socket.ts';
+import { kOwner } from './socket-state.ts';
 
 export interface ServerOptions {
   allowHalfOpen?: boolean;
@@ -295,6 +297,7 @@ function serve(server: Server, where: Where, listener: Listener | number): void 
     return;
   }
   server._handle = listener;
+  Reflect.set(listener, kOwner, server);
   server._connectionKey = `${isIP(address) || -1}:${address}:${where.port}`;
   listener.onconnection = (status, client) => {
     if (client) welcome(server, client);
@@ -303,7 +306,7 @@ function serve(server: Server, where: Where, listener: Listener | number): void 
   if (server._unref) listener.unref();
   if (drains) load('net/drain').watchServer(server);
   if (listenEnds.hasSubscribers) listenEnds.publish({ server });
-  nextTick(() => server._handle && server.emit('listening'));
+  onBehalfOf(listener, () => nextTick(() => server._handle && server.emit('listening')));
 }
 
 function nameOf(client: StreamSocket, side: 'getsockname' | 'getpeername'): AddressInfo {

@@ -1,7 +1,9 @@
 // How a socket's writes end: at once, when the handle has drained, or in an error.
+
 import { kQueued, kSent } from 'native:byte_stream';
 import { callError } from '../io/errors.ts';
 import { sizeOfChunks, type Written, writeChunks } from '../io/stream-handle.ts';
+import { asRequest } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { Duplex } from '../stream/duplex.ts';
 import { ERR_SOCKET_CLOSED, ERR_SOCKET_CLOSED_BEFORE_CONNECTION } from './errors.ts';
@@ -10,7 +12,7 @@ import { type Done, extrasOf, kDone } from './socket-state.ts';
 
 export function afterWrite(socket: Socket, status: number, done: Done): void {
   if (status === kSent) done();
-  else if (status === kQueued) socket[kDone] = done;
+  else if (status === kQueued) socket[kDone] = asRequest('WRITEWRAP', socket._handle ?? undefined, done);
   else done(callError(status, 'write'));
 }
 

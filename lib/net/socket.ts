@@ -1,4 +1,5 @@
 // A Duplex over a native byte stream. Its workings are in socket-*.ts, and connecting is in connect.ts.
+
 import { load } from 'eddy:library';
 import { ByteStream } from 'native:byte_stream';
 import { isOpen } from 'native:stream_writes';
@@ -11,6 +12,7 @@ import type { OutgoingMessage } from '../http/outgoing.ts';
 import type { MessageReader } from '../http/reader.ts';
 import { callError, checked, ENOTCONN } from '../io/errors.ts';
 import { sizeOfChunks, type Written, writeChunk, writeChunks } from '../io/stream-handle.ts';
+import { asRequest } from '../loop/context.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { TIMEOUT_MAX } from '../loop/timers.ts';
 import { emitWarning } from '../process/warnings.ts';
@@ -364,7 +366,7 @@ class SocketShape extends Duplex {
       return;
     }
     this[kFlags] |= SHUTTING_DOWN;
-    this[kDone] = done;
+    this[kDone] = asRequest('SHUTDOWNWRAP', this._handle ?? undefined, done);
   }
 
   destroySoon(): void {

@@ -12,6 +12,7 @@ interface Rejection {
   reason: unknown;
   id: number;
   frame: Frame | undefined;
+  domain: { emit(name: 'error', error: unknown): boolean } | null | undefined;
 }
 
 const pending = new Map<Promise<unknown>, Rejection>();
@@ -50,7 +51,8 @@ function warn({ reason, id }: Rejection): void {
 function reportUnhandled(promise: Promise<unknown>, rejection: Rejection): void {
   const mode = optionValue('--unhandled-rejections') ?? 'throw';
   if (mode === 'strict') raiseUncaught(toError(rejection.reason), 'unhandledRejection');
-  const heard = process.emit('unhandledRejection', rejection.reason, promise);
+  const { reason, domain } = rejection;
+  const heard = domain ? domain.emit('error', reason) : process.emit('unhandledRejection', reason, promise);
   if (mode === 'none' || (heard && mode !== 'warn')) return;
   if (mode === 'throw') raiseUncaught(toError(rejection.reason), 'unhandledRejection');
   else warn(rejection);
@@ -78,7 +80,7 @@ function report(): boolean {
 }
 
 export function onRejected(promise: Promise<unknown>, reason: unknown): void {
-  pending.set(promise, { reason, id: ++lastId, frame: currentFrame() });
+  pending.set(promise, { reason, id: ++lastId, frame: currentFrame(), domain: Reflect.get(process, 'domain') });
   afterMicrotasks(report);
 }
 

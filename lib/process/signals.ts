@@ -1,4 +1,6 @@
 // A signal is watched while `process` has a listener for it.
+
+import { hasOption } from 'native:engine';
 import { kill as sendSignal } from 'native:process';
 import { SignalWatcher } from 'native:signal_watcher';
 import { signalTable, systemError } from 'native:system';
@@ -6,6 +8,7 @@ import { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL } from '../core/errors.ts';
 import { isMainThread } from '../worker/identity.ts';
 import { runFinalTasks } from './exit.ts';
 import { process } from './process.ts';
+import { emitWarning } from './warnings.ts';
 
 const FATAL = /^SIG(INT|TERM|HUP|QUIT|KILL)$/;
 const numbers = new Map<unknown, number>(signalTable());
@@ -17,6 +20,10 @@ export const beforeListeners = new Map<unknown, () => void>();
 export function onNewListener(name: string | symbol): void {
   const number = numbers.get(name);
   if (number === undefined || watchers.has(name) || !isMainThread()) return;
+  if (name === 'SIGPROF' && hasOption('--inspect')) {
+    emitWarning('process.on(SIGPROF) is reserved while debugging');
+    return;
+  }
   const watcher = new SignalWatcher();
   watcher.onSignal = () => {
     beforeListeners.get(name)?.();

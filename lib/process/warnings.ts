@@ -45,8 +45,9 @@ export function raiseWarning(input: string | Error, ...details: unknown[]): void
   const warning = toWarning(input, readOptions(details));
   const isDeprecation = warning.name === 'DeprecationWarning';
   if (isDeprecation && process.noDeprecation) return;
+  const isFatal = isDeprecation && process.throwDeprecation;
   nextTick(() => {
-    if (isDeprecation && process.throwDeprecation) throw warning;
+    if (isFatal) throw warning;
     process.emit('warning', warning);
   });
 }

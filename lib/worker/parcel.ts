@@ -1,6 +1,8 @@
 // The part of structured cloning that knows lib/'s classes and the rules of a transfer list.
+
 import { type Library, load } from 'eddy:library';
 import { hooks, Parcel, setRegistrationKey } from 'native:message';
+import { process } from '../process/process.ts';
 import { isArrayBuffer } from '../util/types.ts';
 import { dataCloneError, invalidArgument } from './errors.ts';
 import { findRegistration, isMarkedAsUntransferable, kRegistration, type Registration } from './transferable.ts';
@@ -33,7 +35,11 @@ function pack(instance: object, transfer: (part: object) => void): Packed {
   return [file, name, codec.pack(instance as never, transfer)];
 }
 
+// To V8 `process.env` is a host object, but it arrives as a plain one.
+const PLAIN = '';
+
 function packInstance(instance: object): Packed {
+  if (instance === process.env) return ['worker/parcel', PLAIN, { ...instance }];
   const registration = registrationOf(instance);
   if (!registration) throw dataCloneError('Cannot clone object of unsupported type.');
   if (registration.mustTransfer) {
@@ -45,6 +51,7 @@ function packInstance(instance: object): Packed {
 
 function unpackInstance(packed: unknown): object {
   const [file, name, data] = packed as Packed;
+  if (name === PLAIN) return data as object;
   load(file);
   const instance = (findRegistration(file, name) as Registration).codec.unpack(data);
   return arrivals.place?.adopt(instance) ?? instance;

@@ -12,6 +12,7 @@
 #include "engine/library.h"
 #include "engine/platform.h"
 #include "forge/declarations.h"
+#include "inspector/script_stamp.h"
 
 namespace eddy {
 namespace {
@@ -54,6 +55,7 @@ std::string makeSnapshot(const Image& image) {
     creator.SetDefaultContext(v8::Context::New(isolate));
     const v8::Local<v8::Context> context = v8::Context::New(isolate);
     Realm realm(image, isolate, context);
+    inspector::reserveContextId(context);
     bootstrap(realm);
     creator.AddContext(context);
   }

@@ -21,11 +21,6 @@ using ConsoleRequire = bind::Callback<"consoleRequire(id)", Value(std::string_vi
 
 constexpr int kGroup = 1;
 
-struct Presence final : RealmState {
-  explicit Presence(Realm&) {}
-  bool hasAgent = false;
-};
-
 std::string toUtf8(StringView view) {
   if (view.is8Bit) return {static_cast<const char*>(view.characters), view.length};
   const auto* units = static_cast<const char16_t*>(view.characters);
@@ -78,15 +73,14 @@ Agent::Agent(Realm& realm)
     : realm_(realm),
       inbox_(isMainThread(realm) ? Inbox::main() : std::make_shared<Inbox>(realm)),
       engine_(v8_inspector::V8Inspector::create(realm.isolate(), this)) {
-  realm.state<Presence>().hasAgent = true;
   const v8::HandleScope handles(realm.isolate());
-  const std::string name = isMainThread(realm) ? "eddy[" + std::to_string(getpid()) + "]" : "worker";
+  const auto threadId = static_cast<uint64_t>(bind::sharedRecord<ThreadIdentity>(realm).threadId);
+  const std::string name = threadId == 0 ? realm.options().argv0 + "[" + std::to_string(getpid()) + "]"
+                                         : "Worker[" + std::to_string(threadId) + "]";
   addContext(realm.context(), name, "", true);
 }
 
 Agent::~Agent() = default;
-
-bool Agent::exists(Realm& realm) { return realm.state<Presence>().hasAgent; }
 
 void Agent::addContext(v8::Local<v8::Context> context, std::string_view name, std::string_view origin, bool isDefault) {
   const std::u16string wideName = toUtf16(name);

@@ -16,9 +16,6 @@ class Agent final : public RealmState, private v8_inspector::V8InspectorClient {
   explicit Agent(Realm& realm);
   ~Agent() override;
 
-  // Whether the realm has one, without making it.
-  static bool exists(Realm& realm);
-
   const std::shared_ptr<Inbox>& inbox() const { return inbox_; }
   v8_inspector::V8Inspector& engine() { return *engine_; }
 

@@ -112,7 +112,6 @@ Js<"(...args: unknown[]) => void"> bothCaller(Realm& realm) {
 }
 
 void announceContext(Realm& realm, vm::Sandbox sandbox, std::string name, std::string origin) {
-  if (!Agent::exists(realm)) return;
   if (const auto context = vm::contextOf(realm, sandbox))
     realm.state<Agent>().addContext(*context, name, origin, false);
 }

@@ -215,7 +215,12 @@ void Loop::onTimer() {
 
 void Loop::drainQueues() {
   if (schedule_.ticksQueued == 0) realm_.isolate()->PerformMicrotaskCheckpoint();
-  while (schedule_.ticksQueued != 0 && !isStopping()) RunTicks::callHook(realm_);
+  // Each retry follows a tick that threw. An error handler that queues another such tick must not starve the loop.
+  constexpr int kMostRetries = 100;
+  for (int tries = 0; schedule_.ticksQueued != 0 && !isStopping(); tries++) {
+    if (tries == kMostRetries) return defer([this] { const CallbackScope scope(*this); });
+    RunTicks::callHook(realm_);
+  }
 }
 
 void Loop::followSchedule() {

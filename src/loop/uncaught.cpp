@@ -20,10 +20,19 @@ SourcePlace originOf(Realm& realm, Value error) {
   return placeOf(realm, v8::Exception::CreateMessage(realm.isolate(), error));
 }
 
+// V8 reports what a promise hook throws, and goes on. If the hook only ran out of stack, so will the program beneath
+// it, which may catch that.
+bool isOverflowInHook(v8::Isolate* isolate, v8::Local<v8::Message> message) {
+  constexpr int kDeepStack = 200;
+  const v8::String::Utf8Value text(isolate, message->Get());
+  return *text && std::string_view(*text).ends_with("Maximum call stack size exceeded") &&
+         v8::StackTrace::CurrentStackTrace(isolate, kDeepStack)->GetFrameCount() == kDeepStack;
+}
+
 void onMessage(v8::Local<v8::Message> message, Value error) {
   Realm& realm = Realm::of(v8::Isolate::GetCurrent());
   Loop& loop = Loop::of(realm);
-  if (loop.isStopping()) return;
+  if (loop.isStopping() || isOverflowInHook(realm.isolate(), message)) return;
   const v8::TryCatch failure(realm.isolate());
   OnUncaught::callHook(realm, error, placeOf(realm, message));
   if (!failure.HasCaught() || failure.HasTerminated()) return;
@@ -44,6 +53,10 @@ void onPromiseRejection(v8::PromiseRejectMessage message) {
   } else if (message.GetEvent() == v8::kPromiseHandlerAddedAfterReject) {
     OnHandled::callHook(realm, message.GetPromise());
   }
+  if (!stackOverflow.HasCaught() || stackOverflow.HasTerminated()) return;
+  // The rejection is lost, so say so.
+  const v8::String::Utf8Value text(realm.isolate(), v8::Exception::CreateMessage(realm.isolate(), stackOverflow.Exception())->Get());
+  std::fprintf(stderr, "Exception in PromiseRejectCallback:\n%s\n", *text ? *text : "");
 }
 
 // For --abort-on-uncaught-exception, which V8 acts on at the throw, so that the core dump shows it.
