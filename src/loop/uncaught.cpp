@@ -55,7 +55,8 @@ void onPromiseRejection(v8::PromiseRejectMessage message) {
   }
   if (!stackOverflow.HasCaught() || stackOverflow.HasTerminated()) return;
   // The rejection is lost, so say so.
-  const v8::String::Utf8Value text(realm.isolate(), v8::Exception::CreateMessage(realm.isolate(), stackOverflow.Exception())->Get());
+  const v8::String::Utf8Value text(realm.isolate(),
+                                   v8::Exception::CreateMessage(realm.isolate(), stackOverflow.Exception())->Get());
   std::fprintf(stderr, "Exception in PromiseRejectCallback:\n%s\n", *text ? *text : "");
 }
 

@@ -68,3 +68,16 @@ test('it listens on loopback, checks the Host header, and needs the whole path',
   assert.equal((await get({ host: 'rebound.example' })).resume().statusCode, 400);
   await assert.rejects(attach(new URL(url.href.slice(0, -1))));
 });
+
+test('a client that comes late is shown the scripts that ran before it', async (t) => {
+  const code = `require('node:vm').runInNewContext('globalThis.kept = () => 1', (globalThis.box = {}), 'boxed.js');
+    setInterval(() => require('node:inspector').url() ?? require('node:inspector').open(), 1);`;
+  const { file, url } = await inspect(t, '--inspect-port', 'app.js', code);
+  const client = await attach(url);
+  const ids = new Map();
+  client.on('Debugger.scriptParsed', (script) => ids.set(script.url, script.scriptId));
+  await client.Debugger.enable();
+  assert.ok(ids.has('boxed.js'));
+  assert.equal((await client.Debugger.getScriptSource({ scriptId: ids.get(`file://${file}`) })).scriptSource, code);
+  await client.close();
+});
