@@ -26,7 +26,7 @@ test('the page draws its charts in a browser, and names stay text', needs('chrom
   const drawn = dom.slice(dom.lastIndexOf('<main'));
   assert.equal(drawn.match(/<canvas/g).length, 3);
   assert.match(drawn, /<h3[^>]*>blocked loop: /);
-  assert.match(drawn, /class="d3-flame-graph-label"[^>]*>&lt;\/script&gt;&lt;img/);
+  assert.match(drawn, /<title>&lt;\/script&gt;&lt;img/);
   assert.doesNotMatch(drawn, /<img/);
 });
 
