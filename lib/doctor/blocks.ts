@@ -13,7 +13,7 @@ interface Case {
   id: number;
   stopListening?: () => Chain | undefined;
   /** What was reported while the loop was blocked. */
-  verdict?: { finding: Finding | undefined; frame: Frame | undefined };
+  verdict?: { finding: Finding | undefined; culprit: string };
 }
 
 let current: Case = { id: -1 };
@@ -65,29 +65,36 @@ export function onBlocked(block: Block, isPrompt: boolean, threshold: number): b
   const chain = known.stopListening();
   known.stopListening = undefined;
   const interrupted = isPrompt && block.phase !== 'start-up' ? captureStack() : [];
-  const stack = chain?.stack ?? blame(block, threshold) ?? interrupted;
-  const frame = stack.find(isProgram);
-  if (frame === undefined) return false;
-  known.verdict = { finding: chain ? reportChain(block, chain) : reportBlock(block, stack, false), frame };
+  const stack = chain?.stack ?? blame(block, threshold).at(0) ?? interrupted;
+  if (!stack.some(isProgram)) return false;
+  known.verdict = {
+    finding: chain ? reportChain(block, chain) : reportBlock(block, stack, false),
+    culprit: culpritOf(stack),
+  };
   return true;
 }
 
-/** The stack of the line that most of the block's samples fall on. */
-function blame(block: Block, threshold: number): Frame[] | undefined {
+/** A stack for the line that most of the block's samples fall on, then for others that are long enough by themselves. */
+function blame(block: Block, threshold: number): Frame[][] {
+  const counts = (stack: Frame[]): boolean =>
+    block.phase === 'start-up' ? !isLoading(stack) : stack.some(isProgram) || stack[0]?.name === '(garbage collector)';
   const stacks = collectSamples()
-    .filter(({ time }) => time >= block.since && time <= block.until)
-    .map(({ stack }) => stack)
-    .filter((stack) =>
-      block.phase === 'start-up'
-        ? !isLoading(stack)
-        : stack.some(isProgram) || stack[0]?.name === '(garbage collector)',
-    );
-  if (stacks.length * kSampleMilliseconds < threshold / 2) return undefined;
-  const byLine = Map.groupBy(stacks, (stack) => stack.filter(isProgram).map(locate)[0]);
+    .filter(({ time, stack }) => time >= block.since && time <= block.until && counts(stack))
+    .map(({ stack }) => stack);
+  if (stacks.length * kSampleMilliseconds < threshold / 2) return [];
+  const byLine = Map.groupBy(stacks, (stack) => stack.filter(isProgram).map(locate).at(0));
   // Garbage that a line makes is that line's fault.
-  if (byLine.size > 1) byLine.delete(undefined as never);
-  const heaviest = [...byLine.values()].reduce((a, b) => (b.length > a.length ? b : a));
-  return heaviest.reduce((a, b) => (b.length > a.length ? b : a));
+  if (byLine.size > 1) byLine.delete(undefined);
+  return [...byLine.values()]
+    .sort((a, b) => b.length - a.length)
+    .filter((samples, rank) => rank === 0 || samples.length * kSampleMilliseconds >= threshold)
+    .map((samples) => samples.reduce((a, b) => (b.length > a.length ? b : a)));
+}
+
+/** The lines of one long loop are one culprit. */
+function culpritOf(stack: Frame[]): string {
+  const frame = stack.find(isProgram);
+  return `${frame?.name} ${frame?.file} ${explainBlock(stack).cause}`;
 }
 
 export function onUnblocked(block: Block, threshold: number): void {
@@ -96,9 +103,10 @@ export function onUnblocked(block: Block, threshold: number): void {
   current = { id: -1 };
   if (verdict?.finding) verdict.finding.longestMs = Math.max(verdict.finding.longestMs, lengthOf(block));
   if (verdict?.finding?.kind === 'starvation') return;
-  const stack = blame(block, threshold);
-  const frame = stack?.find(isProgram);
-  const isKnown =
-    verdict?.frame !== undefined && verdict.frame.name === frame?.name && verdict.frame.file === frame.file;
-  if (stack !== undefined && !isKnown) reportBlock(block, stack, true);
+  const reported = new Set([verdict?.culprit]);
+  for (const stack of blame(block, threshold)) {
+    const culprit = culpritOf(stack);
+    if (!reported.has(culprit)) reportBlock(block, stack, true);
+    reported.add(culprit);
+  }
 }

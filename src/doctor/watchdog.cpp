@@ -98,7 +98,7 @@ class Watchdog final : public RealmState {
       if (!block_) nextAskAt_ = now;
       block_ = block;
     }
-    if (reportedBlock_ == block.id) return;
+    if (reportedBlock_ == block.id || isAnswering_) return;
     if (const uint64_t askedAt = askedAt_; askedAt != 0) {
       // Loading a program takes long native calls, and is no fault.
       if (now - askedAt > (isStarting ? 5 * threshold_ : kPrompt)) announceNativeCall(block);
@@ -106,16 +106,19 @@ class Watchdog final : public RealmState {
       nextAskAt_ = now + std::max(kPrompt, (now - block.since - threshold_) / 4);
       askedAt_ = now;
       interject(loop_, [this, block] {
+        isAnswering_ = true;
         const bool isPrompt = microseconds() - block.until < kPrompt;
         const Value isReported =
             loop_.pulse().crossings == block.id ? OnBlocked::callHook(realm_, block, isPrompt) : Value();
         if (!isReported.IsEmpty() && isReported->IsTrue()) reportedBlock_ = block.id;
         askedAt_ = 0;
+        isAnswering_ = false;
       });
     }
   }
 
   void announceNativeCall(const Block& block) {
+    if (std::exchange(announcedBlock_, block.id) == block.id) return;
     const std::string binding = runningBinding(realm_);
     const std::string call = binding.empty() ? "one call of V8, such as JSON.parse" : "the native call " + binding;
     if (!announced_.insert(block.phase + call).second) return;
@@ -152,8 +155,10 @@ class Watchdog final : public RealmState {
   uint64_t since_ = 0;
   uint64_t nextAskAt_ = 0;
   uint32_t crossings_ = 0;
+  uint32_t announcedBlock_ = 0;
   std::atomic<uint64_t> askedAt_ = 0;
   std::atomic<uint32_t> reportedBlock_ = 0;
+  std::atomic<bool> isAnswering_ = false;
   std::atomic<bool> isEnding_ = false;
   std::array<std::atomic<uint32_t>, std::to_underlying(Phase::kCount) + 1> seen_{};
   std::array<uint64_t, std::to_underlying(Lane::kCount)> laneToldAt_{};

@@ -63,6 +63,16 @@ test('repeats are folded', (t) => {
   assert.match(stderr, /blocked loop at slow .*: [23] times in all/);
 });
 
+test('each culprit of one block is named', (t) => {
+  const code = `setTimeout(() => {
+    for (const end = Date.now() + 500; Date.now() < end; );
+    require('child_process').execSync('sleep 0.5');
+  });`;
+  const { stderr } = run(['--doctor=50', `${temporaryFolder(t, { 'app.js': code })}/app.js`]);
+  assert.match(stderr, /app\.js:2\n.*\n.*long computation/);
+  assert.match(stderr, /app\.js:3\n.*\n.*synchronous child process/);
+});
+
 test('a healthy program gets no findings', () => {
   const code = `const { pipeline } = require('stream/promises');
     const rows = function* () { for (let i = 0; i < 20000; i++) yield 'row'.repeat(300); };
