@@ -38,13 +38,24 @@ export const tracking = {
   noteOverflow: undefined as ((stream: object, length: number, highWaterMark: number) => void) | undefined,
 };
 
+function inFrame<A extends unknown[]>(frame: Frame, callback: (...args: A) => void): typeof callback {
+  return (...args) => {
+    const outer = currentFrame();
+    setFrame(frame);
+    callback(...args);
+    setFrame(outer);
+  };
+}
+
 /** For work that native code does with no resource of its own, such as a connect. Call the result in place of `done`. */
 export function asRequest<A extends unknown[]>(
   type: string,
   owner: object | undefined,
   done: (...args: A) => void,
 ): typeof done {
-  return tracking.tracker === undefined ? done : tracking.tracker.request(type, owner, done);
+  const frame = currentFrame();
+  const finish = tracking.tracker?.request(type, owner, done) ?? done;
+  return frame === undefined ? finish : inFrame(frame, finish);
 }
 
 /** The resources that `body` makes count as triggered by `owner`. */

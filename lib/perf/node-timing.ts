@@ -59,6 +59,12 @@ class PerformanceNodeTiming extends PerformanceEntry {
 
 export const nodeTiming = new PerformanceNodeTiming(INTERNAL, 'node', 'node');
 
+// Own properties, so that a spread takes a copy of the figures.
+for (const key of ['name', 'entryType', 'startTime', 'duration', ...MILESTONES, 'idleTime', 'uvMetricsInfo']) {
+  const get = (): unknown => Reflect.get(PerformanceNodeTiming.prototype, key, nodeTiming);
+  Object.defineProperty(nodeTiming, key, { get, enumerable: true, configurable: true });
+}
+
 export function eventLoopUtilization(first?: Utilization, second?: Utilization): Utilization {
   const { loopStart, idleTime } = loopTimes();
   if (loopStart < 0) return { idle: 0, active: 0, utilization: 0 };

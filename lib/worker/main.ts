@@ -1,11 +1,16 @@
 // The start of a worker's thread.
+
 import { load } from 'eddy:library';
+import { hasOption } from 'native:engine';
 import { hooks, startAnswering, takeControlPort } from 'native:thread';
+import { offerWorker } from 'native:worker_inspection';
+import { settings } from '../modules/settings.ts';
 import { beforeLeaving } from '../process/exit.ts';
 import { process } from '../process/process.ts';
 import { setCrashReporter } from '../process/uncaught.ts';
 import type { Briefing, Descriptor, ToParent, ToWorker } from './control.ts';
 import { Endpoint } from './endpoint.ts';
+import { threadId } from './identity.ts';
 import { thisThread } from './this-thread.ts';
 
 const STREAM_NAMES = ['stdin', 'stdout', 'stderr'] as const;
@@ -58,6 +63,14 @@ function refuseChannel(): void {
   for (const name of ['channel', 'connected']) Object.defineProperty(process, name, { get: refuse(name) });
 }
 
+function offerToDebuggers({ name, entry }: Briefing): void {
+  if (hasOption('--permission') && !hasOption('--allow-inspector')) return;
+  const workerId = String(threadId());
+  const url = entry.kind === 'file' ? encodeURI(`file://${entry.text.toWellFormed()}`) : '';
+  const title = `[worker ${workerId}]${name ? ` ${name}` : ''}`;
+  settings.pausesAtEntry = offerWorker(JSON.stringify({ workerId, type: 'worker', title, url }));
+}
+
 function runProgram(briefing: Briefing): void {
   thisThread.briefing = briefing;
   thisThread.environmentData = briefing.environmentData;
@@ -66,6 +79,7 @@ function runProgram(briefing: Briefing): void {
   tell({ type: 'online' });
   startAnswering();
   const { kind, text } = briefing.entry;
+  if (kind !== 'internal') offerToDebuggers(briefing);
   if (kind !== 'internal') load('modules/main').runWorkerMain(kind, text);
   else (load as (id: string) => { run(data: unknown): void })(text).run(briefing.workerData);
 }

@@ -23,6 +23,7 @@ inline constexpr auto kHarmlessFlags = std::to_array<std::string_view>({
     "--experimental-wasm-modules",
     "--experimental-websocket",
     "--experimental-worker",
+    "--expose-internals",  // There are none to expose, so `require` finds none.
     "--force-async-hooks-checks",
     "--napi-modules",
     "--no-force-async-hooks-checks",

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <set>
 
+#include "inspector/workers.h"
 #include "worker/identity.h"
 
 namespace eddy::inspector {
@@ -61,7 +62,9 @@ class Agent::Session final : public v8_inspector::V8Inspector::Channel {
     if (isOpen) reply(std::move(message));
   }
 
+  uint64_t id = 0;
   Reply reply;
+  std::optional<WorkerRelay> workers;
   std::set<std::string, std::less<>> domains;
   bool isOpen = true;
   Client client = Client::kHere;
@@ -70,9 +73,7 @@ class Agent::Session final : public v8_inspector::V8Inspector::Channel {
 };
 
 Agent::Agent(Realm& realm)
-    : realm_(realm),
-      inbox_(isMainThread(realm) ? Inbox::main() : std::make_shared<Inbox>(realm)),
-      engine_(v8_inspector::V8Inspector::create(realm.isolate(), this)) {
+    : realm_(realm), inbox_(inboxOf(realm)), engine_(v8_inspector::V8Inspector::create(realm.isolate(), this)) {
   const v8::HandleScope handles(realm.isolate());
   const auto threadId = static_cast<uint64_t>(bind::sharedRecord<ThreadIdentity>(realm).threadId);
   const std::string name = threadId == 0 ? realm.options().argv0 + "[" + std::to_string(getpid()) + "]"
@@ -93,10 +94,11 @@ void Agent::open(uint64_t id, Reply reply, Client client) {
   using Engine = v8_inspector::V8Inspector;
   OnFirstClient::callHook(realm_);
   auto session = std::make_shared<Session>();
+  session->id = id;
   session->reply = std::move(reply);
   session->client = client;
-  const auto state = isWaiting_ ? Engine::kWaitingForDebugger : Engine::kNotWaitingForDebugger;
-  session->engine = engine_->connect(kGroup, session.get(), {}, Engine::kFullyTrusted, state);
+  // Told of the wait, V8 would end it only once every client had agreed.
+  session->engine = engine_->connect(kGroup, session.get(), {}, Engine::kFullyTrusted, Engine::kNotWaitingForDebugger);
   sessions_.emplace(id, std::move(session));
 }
 
@@ -108,7 +110,37 @@ void Agent::dispatch(uint64_t id, std::string_view message) {
   if (!answerOwnDomain(*session, message)) session->engine->dispatchProtocolMessage(viewOf(message));
 }
 
-// These only switch on events that lib/ or this class sends.
+namespace {
+
+// The main thread lists every worker, however deeply nested, so a worker has none to list.
+bool relayToWorkers(std::optional<WorkerRelay>& relay, Reply notify, std::string_view method,
+                    simdjson::simdjson_result<simdjson::dom::element> parameters) {
+  std::string_view sessionId;
+  std::string_view message;
+  bool holds = false;
+  if (method == "NodeWorker.enable" && !parameters["waitForDebuggerOnStart"].get(holds)) {
+    if (relay) relay->holdNewWorkers(holds);
+    if (!relay && notify) relay.emplace(std::move(notify), holds);
+  } else if (method == "NodeWorker.disable") {
+    relay.reset();
+  } else if (method == "NodeWorker.detach" && !parameters["sessionId"].get(sessionId)) {
+    if (relay) relay->detach(sessionId);
+  } else if (method == "NodeWorker.sendMessageToWorker" && !parameters["sessionId"].get(sessionId) &&
+             !parameters["message"].get(message)) {
+    if (relay) relay->send(sessionId, message);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Reply noticesTo(uint64_t session) {
+  return [session](std::string text) { Inbox::main()->post({Inbox::Letter::Kind::kNotice, session, std::move(text)}); };
+}
+
+}  // namespace
+
+// The domains that V8 does not serve.
 bool Agent::answerOwnDomain(Session& session, std::string_view message) {
   simdjson::dom::parser parser;
   const auto request = parser.parse(message.data(), message.size());
@@ -116,8 +148,11 @@ bool Agent::answerOwnDomain(Session& session, std::string_view message) {
   int64_t id = 0;
   if (request["method"].get(method) || request["id"].get(id)) return false;
   const std::string domain(method.substr(0, method.find('.')));
-  if (domain != "NodeRuntime" && domain != "Network") return false;
-  if (method.ends_with(".enable")) {
+  if (domain != "NodeRuntime" && domain != "Network" && domain != "NodeWorker") return false;
+  if (domain == "NodeWorker") {
+    Reply notify = isMainThread(realm_) ? noticesTo(session.id) : nullptr;
+    if (!relayToWorkers(session.workers, std::move(notify), method, request["params"])) return false;
+  } else if (method.ends_with(".enable")) {
     session.domains.insert(domain);
   } else if (method.ends_with(".disable")) {
     session.domains.erase(domain);
@@ -133,7 +168,10 @@ bool Agent::answerOwnDomain(Session& session, std::string_view message) {
 
 void Agent::close(uint64_t id) {
   const auto entry = sessions_.extract(id);
-  if (entry) entry.mapped()->isOpen = false;
+  if (!entry) return;
+  entry.mapped()->isOpen = false;
+  // No other client could release a worker.
+  if (sessions_.empty() && !isMainThread(realm_)) isWaiting_ = false;
 }
 
 void Agent::broadcast(std::string_view domain, std::string_view message) {
@@ -151,6 +189,10 @@ void Agent::serve(Inbox::Letter letter) {
       return dispatch(letter.session, letter.message);
     case Inbox::Letter::Kind::kClose:
       return close(letter.session);
+    case Inbox::Letter::Kind::kNotice:
+      if (const auto found = sessions_.find(letter.session); found != sessions_.end()) {
+        std::shared_ptr(found->second)->send(std::move(letter.message));
+      }
   }
 }
 
@@ -162,7 +204,7 @@ void Agent::readInbox() {
 
 void Agent::serveUntil(auto isDone) {
   const bool wasReading = std::exchange(isReading_, true);
-  while (!isDone()) {
+  while (!isDone() && !Loop::of(realm_).isStopping()) {
     if (auto letter = inbox_->take(true)) serve(*std::move(letter));
   }
   isReading_ = wasReading;
@@ -196,17 +238,20 @@ void Agent::onExit() {
   if (!isHeld()) return;
   std::fputs("Waiting for the debugger to disconnect...\n", stderr);
   const v8::HandleScope handles(realm_.isolate());
-  bool isWatched = false;
   for (const auto& [id, session] : sessions_) {
     if (session->wantsExitNotice) session->send(R"({"method":"NodeRuntime.waitingForDisconnect","params":{}})");
-    isWatched |= session->wantsExitNotice;
   }
-  if (!isWatched) engine_->contextDestroyed(realm_.context());
+  const auto isWatching = [](const auto& entry) {
+    return entry.second->wantsExitNotice && entry.second->client == Client::kRemote;
+  };
+  serveUntil([&] { return std::ranges::none_of(sessions_, isWatching); });
+  engine_->contextDestroyed(realm_.context());
   serveUntil([this] { return !isHeld(); });
 }
 
 void Agent::onStop() {
   inbox_->close();
+  if (!sessions_.empty()) engine_->contextDestroyed(realm_.context());
   for (const auto& [id, session] : sessions_) session->isOpen = false;
   sessions_.clear();
   engine_.reset();

@@ -33,7 +33,7 @@ void Inbox::post(Letter letter) {
 
 std::optional<Inbox::Letter> Inbox::take(bool waits) {
   std::unique_lock lock(mutex_);
-  if (waits) arrived_.wait(lock, [this] { return !letters_.empty(); });
+  if (waits) arrived_.wait_for(lock, std::chrono::milliseconds(100), [this] { return !letters_.empty(); });
   if (letters_.empty()) return std::nullopt;
   Letter letter = std::move(letters_.front());
   letters_.pop_front();

@@ -17,7 +17,7 @@ using Reply = std::function<void(std::string)>;
 class Inbox {
  public:
   struct Letter {
-    enum class Kind : uint8_t { kOpen, kMessage, kClose };
+    enum class Kind : uint8_t { kOpen, kMessage, kClose, kNotice };  // A notice is passed on to the client.
 
     Kind kind;
     uint64_t session;
@@ -34,6 +34,7 @@ class Inbox {
   static void adoptAsMain(Realm& realm);
 
   void post(Letter letter);
+  // Waits only briefly, so that the caller can see whether its realm is stopping.
   std::optional<Letter> take(bool waits);
   // Later letters are dropped.
   void close();

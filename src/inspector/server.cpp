@@ -156,7 +156,9 @@ void Server::acceptAll() {
 void Server::serve(const std::shared_ptr<Connection>& connection) const {
   connection->limitWait(kHandshakeSeconds);
   const std::optional<Request> request = connection->readRequest();
-  if (!request || !isTrustedHost(request->host)) return connection->send(response("400 Bad Request", ""));
+  if (!request) return;
+  const std::string refusal = response("400 Bad Request", "WebSockets request was expected\r\n");
+  if (!isTrustedHost(request->host)) return connection->send(refusal);
   const std::string_view target = std::string_view(request->target).substr(0, request->target.find('?'));
   if (target == settings_.path && !request->key.empty()) {
     connection->send(
@@ -166,7 +168,7 @@ void Server::serve(const std::shared_ptr<Connection>& connection) const {
     return relay(connection, request->rest);
   }
   const bool wantsList = target == "/json" || target == "/json/" || target == "/json/list";
-  if (!wantsList && target != "/json/version") return connection->send(response("400 Bad Request", ""));
+  if (!wantsList && target != "/json/version") return connection->send(refusal);
   if (settings_.targets.empty()) return connection->send(response("404 Not Found", ""));
   const std::string host = request->host.empty() ? settings_.host + ":" + std::to_string(port()) : request->host;
   connection->send(response("200 OK", wantsList ? withHost(settings_.targets, host) : settings_.version));
