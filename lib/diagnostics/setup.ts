@@ -9,9 +9,8 @@ import { process } from '../process/process.ts';
 
 const DIAGNOSTIC_OPTION = /^--(inspect|debug-port|(cpu|heap)-prof|heapsnapshot|report-|doctor)/;
 
-inspectorHooks.onFirstClient = () => load('inspector/clients').shareConsole();
+inspectorHooks.onFirstClient = () => load('inspector/clients').welcomeClients();
 inspectorHooks.onAsyncDepth = (depth) => load('inspector/clients').followTasks(depth);
-inspectorHooks.consoleRequire = (id) => load('node/module').default.createRequire(`${process.cwd()}/`)(id);
 
 summonsHooks.describeSelf = () => load('doctor/examination').describeSelf();
 summonsHooks.openInspector = () => load('inspector/listener').openOnSignal();

@@ -38,6 +38,7 @@ export function listenForChain(): () => Chain | undefined {
     after: (resource) => outer?.after(resource),
     destroy: (resource) => outer?.destroy(resource),
     within: (resource, body) => (outer ? outer.within(resource, body) : body()),
+    request: (type, owner, done) => outer?.request(type, owner, done) ?? done,
     unwind: () => outer?.unwind(),
   };
   tracking.tracker = listener;

@@ -1,20 +1,39 @@
 // What a program shows to an attached client: its console, `require`, and the stacks behind its callbacks.
+
 import { load } from 'eddy:library';
 import { bothCaller, taskCanceled, taskFinished, taskScheduled, taskStarted } from 'native:inspector';
+import { hooks } from 'native:inspector_hooks';
 import { console, engineConsole } from '../console/setup.ts';
+import { detachedModule } from '../modules/module.ts';
+import { makeRequire } from '../modules/require.ts';
+import { process } from '../process/process.ts';
 
-let isConsoleShared = false;
+let isReady = false;
 let taskHook: { enable(): unknown; disable(): unknown } | undefined;
 
-export function shareConsole(): void {
-  if (isConsoleShared) return;
-  isConsoleShared = true;
+function shareConsole(): void {
   const callBoth = bothCaller();
   for (const [name, theirs] of Object.entries(engineConsole)) {
     const ours: unknown = Reflect.get(console, name);
     if (typeof ours !== 'function' || ours === theirs) continue;
     Reflect.set(console, name, Object.defineProperty(callBoth.bind(console, theirs, ours), 'name', { value: name }));
   }
+}
+
+function shareRequire(): void {
+  const name = '<inspector console>';
+  try {
+    hooks.consoleRequire = makeRequire(detachedModule(`${process.cwd()}/${name}`, name));
+  } catch {
+    // The working folder is gone, so there is nowhere to require from.
+  }
+}
+
+export function welcomeClients(): void {
+  if (isReady) return;
+  isReady = true;
+  shareConsole();
+  shareRequire();
 }
 
 /** V8 follows promises by itself. */

@@ -9,7 +9,7 @@ import { refuseOption } from '../diagnostics/bad-option.ts';
 import { settings } from '../modules/settings.ts';
 import { process } from '../process/process.ts';
 import { emitWarning } from '../process/warnings.ts';
-import { shareConsole } from './clients.ts';
+import { welcomeClients } from './clients.ts';
 import { ERR_INSPECTOR_ALREADY_ACTIVATED, ERR_INSPECTOR_NOT_ACTIVE } from './errors.ts';
 
 const ADDRESS_OPTIONS = ['--inspect', '--inspect-brk', '--inspect-wait', '--inspect-port', '--debug-port'];
@@ -75,7 +75,7 @@ export function open(port?: number, host?: string, wait?: boolean): Disposable {
       `Debugger listening on ${currentUrl}\nFor help, see: https://nodejs.org/learn/getting-started/debugging\n`,
     );
   }
-  shareConsole();
+  welcomeClients();
   if (wait) waitNatively();
   return { [Symbol.dispose]: close };
 }

@@ -1,7 +1,6 @@
 import { load } from 'eddy:library';
 import { isContext as isSandbox, makeContext, measureMemory as measure, OwnMicrotasks } from 'native:context';
 import { hasOption } from 'native:engine';
-import { announceContext } from 'native:inspector';
 import { ERR_INVALID_ARG_TYPE } from '../core/errors.ts';
 import { validateBoolean, validateObject, validateOneOf, validateString } from '../core/validate.ts';
 import { warnExperimental } from '../process/warnings.ts';
@@ -49,8 +48,8 @@ export function createContext(sandbox: Sandbox = {}, options: ContextOptions = {
   validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
   validateImporter(importModuleDynamically);
   const microtasks = microtaskMode ? new OwnMicrotasks() : undefined;
-  const made = makeContext(sandbox === DONT_CONTEXTIFY ? undefined : sandbox, strings, wasm, microtasks);
-  announceContext(made, options.name ?? `VM Context ${++contextCount}`, options.origin ?? '');
+  const { name = `VM Context ${++contextCount}`, origin = '' } = options;
+  const made = makeContext(sandbox === DONT_CONTEXTIFY ? undefined : sandbox, strings, wasm, microtasks, name, origin);
   if (importModuleDynamically !== undefined) setImporter(made, importModuleDynamically, made);
   if (hasOption('--disable-proto')) {
     load('cli/disable-proto').disableProto(

@@ -162,7 +162,10 @@ bool Agent::answerOwnDomain(Session& session, std::string_view message) {
   }
   if (method == "NodeRuntime.enable" && isWaiting_)
     session.send(R"({"method":"NodeRuntime.waitingForDebugger","params":{}})");
-  session.send(R"({"id":)" + std::to_string(id) + R"(,"result":{}})");
+  // The workers that exist are announced by letter, and the answer should follow them.
+  const bool followsNotices = session.workers && method == "NodeWorker.enable" && session.client != Client::kHere;
+  std::string answer = R"({"id":)" + std::to_string(id) + R"(,"result":{}})";
+  followsNotices ? noticesTo(session.id)(std::move(answer)) : session.send(std::move(answer));
   return true;
 }
 

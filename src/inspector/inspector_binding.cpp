@@ -1,7 +1,6 @@
 #include "inspector/agent.h"
 #include "inspector/server.h"
 #include "io/gate.h"
-#include "vm/context.h"
 
 namespace eddy::inspector {
 namespace {
@@ -111,11 +110,6 @@ Js<"(...args: unknown[]) => void"> bothCaller(Realm& realm) {
   return v8::Function::New(realm.context(), callBoth).FromMaybe(v8::Local<v8::Function>());
 }
 
-void announceContext(Realm& realm, vm::Sandbox sandbox, std::string name, std::string origin) {
-  if (const auto context = vm::contextOf(realm, sandbox))
-    realm.state<Agent>().addContext(*context, name, origin, false);
-}
-
 // The engine's own tasks are aligned pointers, so odd numbers cannot clash with them.
 void* taskOf(uint64_t id) { return std::bit_cast<void*>(id * 2 + 1); }
 void taskScheduled(Agent& agent, uint64_t id, std::string_view type) {
@@ -146,9 +140,8 @@ EDDY_MODULE(inspector, bind::type<LocalSession>(kLocalSession), bind::function<&
             bind::function<&stopListening>("stopListening()"), bind::function<&waitForDebugger>("waitForDebugger()"),
             bind::function<&broadcast>("broadcast(domain, message)"),
             bind::function<&callPaused>("callPaused(callee, receiver, args)"),
-            bind::function<&bothCaller>("bothCaller()"),
-            bind::function<&announceContext>("announceContext(sandbox, name, origin)"),
-            bind::function<&taskScheduled>("taskScheduled(id, type)"), bind::function<&taskStarted>("taskStarted(id)"),
-            bind::function<&taskFinished>("taskFinished(id)"), bind::function<&taskCanceled>("taskCanceled(id)"));
+            bind::function<&bothCaller>("bothCaller()"), bind::function<&taskScheduled>("taskScheduled(id, type)"),
+            bind::function<&taskStarted>("taskStarted(id)"), bind::function<&taskFinished>("taskFinished(id)"),
+            bind::function<&taskCanceled>("taskCanceled(id)"));
 
 }  // namespace eddy::inspector

@@ -2,6 +2,7 @@
 
 #include "async/promise_hooks.h"
 #include "engine/bind.h"
+#include "inspector/agent.h"
 
 namespace eddy::vm {
 namespace {
@@ -38,7 +39,8 @@ void hideBreakIterator(Realm& realm, v8::Local<v8::Context> context) {
 }
 
 Result<v8::Local<v8::Object>> makeContext(Realm& realm, Sandbox sandbox, bool allowsStrings, bool allowsWasmCode,
-                                          std::optional<OwnMicrotasks*> microtasks) {
+                                          std::optional<OwnMicrotasks*> microtasks, std::string_view name,
+                                          std::string_view origin) {
   v8::Isolate* isolate = realm.isolate();
   const v8::Local<v8::Context> context =
       v8::Context::New(isolate, nullptr, sandbox ? forwardingGlobal(realm) : v8::Local<v8::ObjectTemplate>(), {}, {},
@@ -46,6 +48,8 @@ Result<v8::Local<v8::Object>> makeContext(Realm& realm, Sandbox sandbox, bool al
   if (context.IsEmpty()) return failure("ERR_CONTEXT_NOT_INITIALIZED", "Could not instantiate context");
   context->SetSecurityToken(realm.context()->GetSecurityToken());
   hideBreakIterator(realm, context);
+  // Now, as a later debugger sees only the scripts of known contexts, and before the sandbox, as V8 alters `console`.
+  realm.state<inspector::Agent>().addContext(context, name, origin, false);
   if (!allowsStrings) context->AllowCodeGenerationFromStrings(false);
   if (!allowsWasmCode) isolate->SetAllowWasmCodeGenerationCallback(allowsWasm);
   if (microtasks) context->SetEmbedderData(kQueueSlot, (*microtasks)->wrapper());
@@ -88,7 +92,7 @@ Sandbox sandboxOf(v8::Local<v8::Context> context) {
 }
 
 EDDY_MODULE(context, bind::type<OwnMicrotasks>(kOwnMicrotasks),
-            bind::function<&makeContext>("makeContext(sandbox, allowsStrings, allowsWasm, microtasks)"),
+            bind::function<&makeContext>("makeContext(sandbox, allowsStrings, allowsWasm, microtasks, name, origin)"),
             bind::function<&isContext>("isContext(object)"),
             bind::function<&measureMemory>("measureMemory(isDetailed, isEager)"));
 

@@ -64,3 +64,9 @@ test('modules are linked by the program', (t) => {
   });
   assert.equal(output(['--experimental-vm-modules', 'main.mjs']), 'evaluated 42');
 });
+
+test('making a context neither reads nor changes its sandbox', () => {
+  const read = [];
+  vm.createContext(new Proxy({}, { get: (_, key) => void read.push(key) }));
+  assert.deepEqual(read, []);
+});
