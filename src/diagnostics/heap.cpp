@@ -99,7 +99,7 @@ std::vector<Value> snapshotChunks(Realm& realm, bool exposesInternals, bool expo
   return chunks;
 }
 
-Result<void> writeSnapshot(Realm& realm, std::string path, bool exposesInternals, bool exposesNumbers) {
+Result<void> writeSnapshot(Realm& realm, const std::string& path, bool exposesInternals, bool exposesNumbers) {
   const Result<OwnedFd> file = gate::open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
   if (!file) return Failure(file.error());
   int32_t status = 0;

@@ -75,7 +75,7 @@ void Parser::execute(std::string_view& input) {
   if (input.empty()) input = "";
   if (isRelaxed_) [[unlikely]] {
     inputEnd_ = input.data() + input.size();
-    if (isInName_ || isInValue_) relaxLine(input.data());
+    if (isInName_ || isInValue_) relaxLine(std::to_address(input.begin()));
   }
   const int status = llhttp_execute(this, input.data(), input.size());
   isPaused_ = status == HPE_PAUSED && !hasComplete_;
@@ -88,8 +88,9 @@ void Parser::execute(std::string_view& input) {
     llhttp_resume_after_upgrade(this);
   } else if (status != HPE_OK) {
     fail(llhttp_errno_name(status), llhttp_get_error_reason(this));
-  } else if ((skippedSize_ += used) > limits_.headSize * 2UL + kMaxSkippedSize) {
-    fail("HPE_HEADER_OVERFLOW", "Header overflow");
+  } else {
+    skippedSize_ += used;
+    if (skippedSize_ > limits_.headSize * 2UL + kMaxSkippedSize) fail("HPE_HEADER_OVERFLOW", "Header overflow");
   }
 }
 
@@ -156,7 +157,7 @@ int Parser::onTarget(std::string_view text) {
 }
 
 int Parser::onName(std::string_view text) {
-  if (isRelaxed_) relaxLine(text.data());
+  if (isRelaxed_) relaxLine(std::to_address(text.begin()));
   if (!std::exchange(isInName_, true)) {
     if (++lineCount_ > limits_.fieldCount && limits_.fieldCount > 0) {
       return fail("HPE_HEADER_OVERFLOW", "Header overflow");

@@ -223,6 +223,7 @@ constexpr bind::Member kMessageParser[] = {
 // Interned, as they become property keys and are compared with literals.
 std::vector<v8::Local<v8::String>> methodNames(Realm& realm) {
   std::vector<v8::Local<v8::String>> names;
+  names.reserve(kMethodCount);
   for (uint8_t method = 0; method < kMethodCount; method++) names.push_back(realm.intern(methodName(method)));
   return names;
 }

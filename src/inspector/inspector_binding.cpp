@@ -32,7 +32,7 @@ class LocalSession final : public NativeObject {
   void onAttached() override {
     pin();
     if (!target_)
-      return realm().state<Agent>().open(id_, [this](std::string text) { deliver(text); }, Agent::Client::kHere);
+      return realm().state<Agent>().open(id_, [this](const std::string& text) { deliver(text); }, Agent::Client::kHere);
     Reply reply = [this, isOpen = isOpen_, mailbox = Loop::of(realm()).mailbox()](std::string text) {
       mailbox->post([this, isOpen, text = std::move(text)] {
         if (!*isOpen) return;

@@ -178,8 +178,8 @@ void Server::relay(const std::shared_ptr<Connection>& connection, std::string_vi
   using Event = websocket::MessageReader::Event;
   const uint64_t id = Inbox::newSessionId();
   std::fputs("Debugger attached.\n", stderr);
-  inbox_->post(
-      {Kind::kOpen, id, "", [connection](std::string text) { connection->sendFrame(Opcode::kText, text); }, true});
+  inbox_->post({Kind::kOpen, id, "",
+                [connection](const std::string& text) { connection->sendFrame(Opcode::kText, text); }, true});
   websocket::MessageReader reader(websocket::MessageReader::Role::kServer, kLongestMessage, false);
   for (std::string_view input = early;;) {
     const Event event = reader.next(input);
