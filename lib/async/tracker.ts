@@ -83,6 +83,13 @@ export function destroyWhenCollected(resource: object, identity: Identity): void
   if (hasListener('destroy')) collected.register(resource, identity);
 }
 
+/** For a resource that may never be ended, such as a parser or a promise: the collector then destroys it. */
+function announceNew(resource: object, type: string, triggerId?: number): void {
+  const identity = identify(resource, triggerId);
+  announce(resource, type, identity);
+  destroyWhenCollected(resource, identity);
+}
+
 // A resource from before tracking began gets its id when it is first seen.
 const identityFor = (resource: object): Identity => identityOf(resource) ?? identify(resource, 0);
 
@@ -117,9 +124,7 @@ const tracker: Tracker = {
   },
   request(type, owner, done) {
     const resource = {};
-    const identity = identify(resource, owner && identityFor(owner).id);
-    announce(resource, type, identity);
-    destroyWhenCollected(resource, identity);
+    announceNew(resource, type, owner && identityFor(owner).id);
     return (...args) => tracker.run(resource, () => done(...args));
   },
   unwind() {
@@ -128,9 +133,7 @@ const tracker: Tracker = {
 };
 
 function initPromise(promise: Promise<unknown>, parent?: Promise<unknown>): void {
-  const identity = identify(promise, parent && (identityOf(parent) ?? identify(parent)).id);
-  announce(promise, 'PROMISE', identity);
-  destroyWhenCollected(promise, identity);
+  announceNew(promise, 'PROMISE', parent && (identityOf(parent) ?? identify(parent)).id);
 }
 
 function reportSettled(promise: object): void {
@@ -156,10 +159,10 @@ export function startTracking(): void {
   if (tracking.tracker !== undefined) return;
   tracking.tracker = tracker;
   schedule[kTracking] = 1;
-  const { init, before, destroy } = tracker;
+  const { before, destroy } = tracker;
   // After an uncaught error, `unwind` has left the resource already.
   const after = (resource: object): void => void (currentResource() === resource && tracker.after(resource));
-  Object.assign(nativeHooks, { trackInit: init, trackBefore: before, trackAfter: after, trackDestroy: destroy });
+  Object.assign(nativeHooks, { trackInit: announceNew, trackBefore: before, trackAfter: after, trackDestroy: destroy });
 }
 
 function setListeners(list: Listener[]): void {

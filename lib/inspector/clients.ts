@@ -1,12 +1,14 @@
 // What a program shows to an attached client: its console, `require`, and the stacks behind its callbacks.
 
 import { load } from 'eddy:library';
-import { bothCaller, taskCanceled, taskFinished, taskScheduled, taskStarted } from 'native:inspector';
+import { awaitWatchers, bothCaller, taskCanceled, taskFinished, taskScheduled, taskStarted } from 'native:inspector';
 import { hooks } from 'native:inspector_hooks';
 import { console, engineConsole } from '../console/setup.ts';
 import { detachedModule } from '../modules/module.ts';
 import { makeRequire } from '../modules/require.ts';
+import { atFinalExit } from '../process/exit.ts';
 import { process } from '../process/process.ts';
+import { isMainThread } from '../worker/identity.ts';
 
 let isReady = false;
 let taskHook: { enable(): unknown; disable(): unknown } | undefined;
@@ -34,6 +36,7 @@ export function welcomeClients(): void {
   isReady = true;
   shareConsole();
   shareRequire();
+  if (!isMainThread()) atFinalExit(awaitWatchers);
 }
 
 /** V8 follows promises by itself. */

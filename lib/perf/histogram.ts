@@ -94,7 +94,7 @@ class Histogram {
   [kInspect](depth: number, options: InspectDepth): unknown {
     const { min, max, mean, exceeds, stddev, count, percentiles } = this;
     return depth < 0
-      ? this
+      ? `[${this.constructor.name}]`
       : inspectFields('Histogram', { min, max, mean, exceeds, stddev, count, percentiles }, depth, options);
   }
 }

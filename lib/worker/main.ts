@@ -68,7 +68,8 @@ function offerToDebuggers({ name, entry }: Briefing): void {
   const workerId = String(threadId());
   const url = entry.kind === 'file' ? encodeURI(`file://${entry.text.toWellFormed()}`) : '';
   const title = `[worker ${workerId}]${name ? ` ${name}` : ''}`;
-  settings.pausesAtEntry = offerWorker(JSON.stringify({ workerId, type: 'worker', title, url }));
+  const hasWaited = offerWorker(JSON.stringify({ workerId, type: 'worker', title, url }));
+  settings.pausesAtEntry = hasWaited && entry.kind !== 'eval';
 }
 
 function runProgram(briefing: Briefing): void {

@@ -236,18 +236,23 @@ bool Agent::isHeld() const {
   return std::ranges::any_of(sessions_, [](const auto& entry) { return entry.second->client == Client::kRemote; });
 }
 
+void Agent::awaitWatchers() {
+  for (const auto& [id, session] : std::map(sessions_)) {
+    if (session->wantsExitNotice) session->send(R"({"method":"NodeRuntime.waitingForDisconnect","params":{}})");
+  }
+  const Client watcher = isMainThread(realm_) ? Client::kRemote : Client::kWorker;
+  const auto isWatching = [&](const auto& entry) {
+    return entry.second->wantsExitNotice && entry.second->client == watcher;
+  };
+  serveUntil([&] { return std::ranges::none_of(sessions_, isWatching); });
+}
+
 // So that a client can still read the heap and the profiles of a program that has ended.
 void Agent::onExit() {
   if (!isHeld()) return;
   std::fputs("Waiting for the debugger to disconnect...\n", stderr);
   const v8::HandleScope handles(realm_.isolate());
-  for (const auto& [id, session] : sessions_) {
-    if (session->wantsExitNotice) session->send(R"({"method":"NodeRuntime.waitingForDisconnect","params":{}})");
-  }
-  const auto isWatching = [](const auto& entry) {
-    return entry.second->wantsExitNotice && entry.second->client == Client::kRemote;
-  };
-  serveUntil([&] { return std::ranges::none_of(sessions_, isWatching); });
+  awaitWatchers();
   engine_->contextDestroyed(realm_.context());
   serveUntil([this] { return !isHeld(); });
 }

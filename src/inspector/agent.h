@@ -11,7 +11,7 @@ namespace eddy::inspector {
 
 class Agent final : public RealmState, private v8_inspector::V8InspectorClient {
  public:
-  enum class Client : uint8_t { kHere, kWorker, kRemote };
+  enum class Client : uint8_t { kHere, kWorker, kRemote };  // kWorker is any other thread.
 
   explicit Agent(Realm& realm);
   ~Agent() override;
@@ -28,6 +28,8 @@ class Agent final : public RealmState, private v8_inspector::V8InspectorClient {
   void readInbox();
   // Blocks until a client sends Runtime.runIfWaitingForDebugger.
   void waitForDebugger();
+  // The program has ended: tells the clients that asked to know, and blocks until they leave.
+  void awaitWatchers();
   void pauseOnNextStatement();
   void addContext(v8::Local<v8::Context> context, std::string_view name, std::string_view origin, bool isDefault);
 

@@ -80,6 +80,7 @@ void stopListening(Agent& agent, Listening& listening) {
 
 void start(Agent&) {}
 void waitForDebugger(Agent& agent) { agent.waitForDebugger(); }
+void awaitWatchers(Agent& agent) { agent.awaitWatchers(); }
 void broadcast(Agent& agent, std::string_view domain, std::string_view message) { agent.broadcast(domain, message); }
 
 Result<Value> call(Realm& realm, v8::Local<v8::Function> function, Value receiver, std::vector<Value>& arguments) {
@@ -138,7 +139,7 @@ EDDY_OPTIONS({"--inspect", kOptionalValue, "let a debugger attach (default 127.0
 EDDY_MODULE(inspector, bind::type<LocalSession>(kLocalSession), bind::function<&admit>("admit(what)"),
             bind::function<&start>("start()"), bind::function<&listen>("listen(settings)"),
             bind::function<&stopListening>("stopListening()"), bind::function<&waitForDebugger>("waitForDebugger()"),
-            bind::function<&broadcast>("broadcast(domain, message)"),
+            bind::function<&awaitWatchers>("awaitWatchers()"), bind::function<&broadcast>("broadcast(domain, message)"),
             bind::function<&callPaused>("callPaused(callee, receiver, args)"),
             bind::function<&bothCaller>("bothCaller()"), bind::function<&taskScheduled>("taskScheduled(id, type)"),
             bind::function<&taskStarted>("taskStarted(id)"), bind::function<&taskFinished>("taskFinished(id)"),

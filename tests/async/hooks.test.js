@@ -78,3 +78,13 @@ test('an error in a hook is fatal, but a stack overflow can be caught', () => {
   const dive = 'function dive() { new Promise(() => {}); dive(); } try { dive(); } catch { process.exit(42); }';
   assert.equal(withHook('', dive).status, 42);
 });
+
+test('a native resource that is never closed is destroyed once collected', () => {
+  const code = `let channel;
+    const init = (id, type) => { if (type === 'DNSCHANNEL') channel = id; };
+    const { Resolver } = dns;
+    async_hooks.createHook({ init, destroy: (id) => id === channel && process.exit(42) }).enable();
+    new Resolver().getServers();
+    setInterval(gc, 1);`;
+  assert.equal(run(['--expose-gc', '-e', code]).status, 42);
+});
