@@ -11,6 +11,10 @@ namespace eddy {
 bool Convert<crypto::Octets>::from(Realm& realm, Value value, crypto::Octets& out) {
   bind::Argument<Bytes> argument;
   if (!argument.read(realm, value)) return false;
+  if (argument.get().size() > INT_MAX) {  // OpenSSL counts most sizes in an int.
+    realm.throwError(rangeError("ERR_OUT_OF_RANGE", "buffer is too big").error());
+    return false;
+  }
   out = crypto::Octets(argument.get());
   return true;
 }

@@ -13,5 +13,6 @@ void fuzz(std::string_view input) {
   if (const auto target = mapExport(*manifest, subpath.empty() ? "." : "./" + subpath, request)) {
     require(target->starts_with("./") && !target->contains("/../"));
   }
-  (void)mapImport(&*manifest, "#" + subpath, request);  // This may name any package.
+  const auto imported = mapImport(&*manifest, "#" + subpath, request);  // This may name any package.
+  require(imported || !imported.error().message.empty());
 }

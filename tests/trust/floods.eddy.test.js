@@ -8,6 +8,7 @@ const net = require('node:net');
 const { test } = require('node:test');
 const { setTimeout: delay } = require('node:timers/promises');
 const tls = require('node:tls');
+const { gzipSync } = require('node:zlib');
 const { ask, dial, head, listen, serve } = require('../http/support.js');
 const { needs } = require('../support');
 const { authority } = require('../tls/certificates.js');
@@ -110,6 +111,24 @@ for (const [client, get] of Object.entries(CLIENTS)) {
     });
   }
 }
+
+test('fetch expands a compressed body only as fast as it is read', async (t) => {
+  const bomb = Buffer.concat(Array(1000).fill(gzipSync(Buffer.alloc(2 ** 20))));
+  const { url } = await serve(t, (_, response) => response.setHeader('Content-Encoding', 'gzip').end(bomb));
+  const before = process.memoryUsage.rss();
+  const reader = (await fetch(url)).body.getReader();
+  assert.ok((await reader.read()).value.length < ENDLESS);
+  await delay(200);
+  assert.ok(process.memoryUsage.rss() - before < ENDLESS);
+  await reader.cancel();
+});
+
+test('fetch gives up a redirect loop', async (t) => {
+  let count = 0;
+  const { url } = await serve(t, (_, response) => response.writeHead(302, { Location: `/${++count}` }).end());
+  await assert.rejects(fetch(url), TypeError);
+  assert.equal(count, 21);
+});
 
 test('a server that runs out of descriptors keeps its clients, and recovers', needs('prlimit'), async (t) => {
   const program = `const server = http.createServer((_, response) => response.end('served'));

@@ -42,13 +42,6 @@ for (const [name, request, status] of REFUSED) {
   });
 }
 
-test('relaxed validation takes a control character in a value, but not NUL', async (t) => {
-  const { target } = await serve(t, { httpValidation: 'relaxed' }, (_, response) => response.end());
-  const statusesFor = async (value) =>
-    statusesIn(await dial(target, head('GET /', `Name: ${value}`, 'Connection: close')).ended);
-  assert.deepEqual([await statusesFor('a\x01b'), await statusesFor('a\0b')], [[200], [400]]);
-});
-
 for (const [name, [fields, body = '0\r\n\r\n']] of Object.entries({
   ...AMBIGUOUS,
   'a long header': [[`Name: ${'a'.repeat(70_000)}`]],

@@ -65,10 +65,9 @@ function runProgram(seed, report) {
 
   function source(id) {
     let left = below(4);
+    const options = { ...someOptions(), encoding: pick([null, null, 'utf8']) };
+    if (below(3) === 0) return watch(id, Readable.from(['a', 'b', 'c'].slice(0, left), options));
     const pace = somePace();
-    // Where undecoded bytes and their end are pushed at once, Node lets a pause hold off 'end' only at times.
-    const options = { ...someOptions(), encoding: pace === atOnce ? 'utf8' : null };
-    if (pace === atOnce && below(2) === 0) return watch(id, Readable.from(['a', 'b', 'c'].slice(0, left), options));
     const read = () => pace(() => stream.push(left-- > 0 ? 'ab' : null));
     const stream = new Readable({ ...options, read });
     return watch(id, stream);

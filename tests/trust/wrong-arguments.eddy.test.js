@@ -14,7 +14,8 @@ const GROUPS = [
   { modules: ['buffer', 'string_decoder', 'util', 'url', 'v8', 'vm'] },
   { modules: ['events', 'stream', 'zlib'] },
   { modules: ['crypto'] },
-  { modules: ['fs', 'fs/promises'] },
+  // The permission model would hide the quick paths of fs, which no value in values.js leads out of the folder.
+  { modules: ['fs', 'fs/promises'], isConfined: false },
   { modules: ['net', 'dgram', 'dns', 'dns/promises'], flags: [LOOPBACK] },
   { modules: ['http', 'https'], flags: [LOOPBACK] },
   { modules: ['http2'], flags: [LOOPBACK] },
@@ -30,26 +31,31 @@ const others = builtinModules
   .map((name) => name.replace('node:', ''))
   .filter((name) => !grouped.includes(name) && !/^(_|sys$)/.test(name));
 
-async function search(t, { modules, flags = [] }) {
+async function search(t, { modules, flags = [], isConfined = true }) {
   const folder = temporaryFolder(t, { 'work/text': 'text', 'work/data': 'data', progress: '' });
   const stdio = ['in', 'out', 'errors'].map((name) => fs.openSync(`${folder}/${name}`, 'w+'));
   const grants = [`--allow-fs-read=${__dirname}`, `--allow-fs-read=${folder}`, `--allow-fs-write=${folder}`, ...flags];
   const script = require.resolve('./wrong-arguments/child.js');
-  const child = spawn(process.execPath, ['--permission', ...grants, '--no-warnings', script, ...modules], {
-    cwd: `${folder}/work`,
-    env: {
-      PATH: process.env.PATH,
-      ASAN_OPTIONS: process.env.ASAN_OPTIONS,
-      UBSAN_OPTIONS: process.env.UBSAN_OPTIONS,
-      HOME: folder,
-      TMPDIR: folder,
-      KEY: localhost.key,
-      CERTIFICATE: localhost.cert,
+  const child = spawn(
+    process.execPath,
+    [...(isConfined ? ['--permission', ...grants] : []), '--no-warnings', script, ...modules],
+    {
+      cwd: `${folder}/work`,
+      env: {
+        PATH: process.env.PATH,
+        ASAN_OPTIONS: process.env.ASAN_OPTIONS,
+        UBSAN_OPTIONS: process.env.UBSAN_OPTIONS,
+        MALLOC_PERTURB_: '165', // Spoils freed memory, so that a use of it shows.
+        HOME: folder,
+        TMPDIR: folder,
+        KEY: localhost.key,
+        CERTIFICATE: localhost.cert,
+      },
+      stdio,
+      timeout: 150_000,
+      killSignal: 'SIGKILL',
     },
-    stdio,
-    timeout: 150_000,
-    killSignal: 'SIGKILL',
-  });
+  );
   for (const descriptor of stdio) fs.closeSync(descriptor);
   const [code, signal] = await once(child, 'exit');
   const [progress] = fs.readFileSync(`${folder}/progress`, 'utf8').split('\n', 1);
