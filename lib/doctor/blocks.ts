@@ -30,7 +30,7 @@ function isLoading(stack: Frame[]): boolean {
 
 function reportBlock(block: Block, stack: Frame[], isOver: boolean): Finding | undefined {
   const summary = `${Math.round(lengthOf(block))} ms${isOver ? '' : ' so far'} in the ${block.phase} phase`;
-  return report({ kind: 'blocked loop', summary, stack, ...explainBlock(stack) }, lengthOf(block));
+  return report({ kind: 'blocked loop', summary, stack, ...explainBlock(stack) }, lengthOf(block), block.id);
 }
 
 function reportChain(block: Block, { queue, stack }: Chain): Finding | undefined {
@@ -44,6 +44,7 @@ function reportChain(block: Block, { queue, stack }: Chain): Finding | undefined
       stack,
     },
     lengthOf(block),
+    block.id,
   );
 }
 

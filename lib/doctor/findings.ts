@@ -19,6 +19,7 @@ export interface Finding extends Omit<Diagnosis, 'stack'> {
   firstSeen: number;
   count: number;
   longestMs: number;
+  occasion?: number;
 }
 
 const SHOWN_FRAMES = 8;
@@ -37,7 +38,8 @@ function print({ kind, summary, place, source, cause, remedy, stack }: Finding):
   writeStandard(2, printable(`${lines.join('\n')}\n`));
 }
 
-export function report({ stack, ...diagnosis }: Diagnosis, milliseconds = 0): Finding | undefined {
+/** Reports of one place with the same `occasion` count once. */
+export function report({ stack, ...diagnosis }: Diagnosis, milliseconds = 0, occasion?: number): Finding | undefined {
   const frame = stack.find(isProgram);
   const key = `${diagnosis.kind} ${frame ? locate(frame) : diagnosis.cause}`;
   let finding = findings.get(key);
@@ -52,7 +54,8 @@ export function report({ stack, ...diagnosis }: Diagnosis, milliseconds = 0): Fi
     findings.set(key, finding);
     print(finding);
   }
-  finding.count++;
+  if (occasion === undefined || occasion !== finding.occasion) finding.count++;
+  finding.occasion = occasion;
   finding.longestMs = Math.max(finding.longestMs, milliseconds);
   return finding;
 }

@@ -8,7 +8,7 @@ const { needs, run, temporaryFolder } = require('../support/index.js');
 const MARKUP = '</script><img src=x onerror=document.body.remove()>';
 
 test('the page draws its charts in a browser, and names stay text', needs('chromium'), (t) => {
-  const code = `const work = { [${JSON.stringify(MARKUP)}]() { let n = 0; for (let i = 0; i < 6e8; i++) n ^= i; return n; } };
+  const code = `const work = { ${JSON.stringify(MARKUP)}() { let n = 0; for (let i = 0; i < 6e8; i++) n ^= i; return n; } };
     Object.values(work).forEach((each) => setTimeout(each, 100));`;
   const folder = temporaryFolder(t, { 'app.js': code });
   run([`--doctor-report=${folder}/report.html`, '--doctor=30', `${folder}/app.js`]);
