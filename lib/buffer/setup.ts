@@ -1,8 +1,8 @@
 import { load } from 'eddy:library';
-import { defineLazy, defineReplaceable } from '../core/properties.ts';
+import { defineHidden, defineLazy } from '../core/properties.ts';
 import { Buffer } from './buffer.ts';
 
-defineReplaceable('Buffer', Buffer);
+defineHidden(globalThis, { Buffer });
 defineLazy(globalThis, { atob: () => load('buffer/base64').atob, btoa: () => load('buffer/base64').btoa });
 defineLazy(
   globalThis,

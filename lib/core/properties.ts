@@ -36,15 +36,6 @@ export function defineHidden(target: object, values: object): void {
   }
 }
 
-/** Defines a global as an accessor, as Node does for `process` and `Buffer`. */
-export function defineReplaceable(name: string, initial: unknown): void {
-  let value = initial;
-  const set = (replacement: unknown): void => {
-    value = replacement;
-  };
-  Object.defineProperty(globalThis, name, { get: () => value, set, configurable: true });
-}
-
 /** Shapes a class as Web IDL asks: enumerable members and a `Symbol.toStringTag`. */
 export function webInterface(Class: { name: string; prototype: object }): void {
   for (const key of Object.getOwnPropertyNames(Class.prototype)) {

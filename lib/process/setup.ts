@@ -4,7 +4,7 @@ import { hooks as environmentHooks, makeEnvironment } from 'native:environment';
 import { hooks as loopHooks } from 'native:loop';
 import { cwd, launch, parentPid, setTitle, title, writeStandard } from 'native:process';
 import { hooks as uncaughtHooks } from 'native:uncaught';
-import { defineHidden, defineLazy, defineReplaceable } from '../core/properties.ts';
+import { defineHidden, defineLazy } from '../core/properties.ts';
 import { formatStack } from '../core/stack.ts';
 import { runStartTasks } from '../core/startup.ts';
 import { tracking } from '../loop/context.ts';
@@ -90,5 +90,5 @@ Object.defineProperties(process, {
 process.on('newListener', onNewListener).on('removeListener', onRemoveListener);
 Object.defineProperty(process, 'exitCode', { get: getExitCode, set: setExitCode, enumerable: true });
 
-defineReplaceable('process', process);
+defineHidden(globalThis, { process });
 defineHidden(Error, { prepareStackTrace: formatStack });

@@ -20,7 +20,7 @@ namespace {
 using Kind = Inbox::Letter::Kind;
 using websocket::Opcode;
 
-constexpr size_t kMostConnections = 64;
+constexpr size_t kMostConnections = 256;
 constexpr size_t kLongestMessage = 256 << 20;
 constexpr time_t kHandshakeSeconds = 10;
 
