@@ -14,7 +14,7 @@ import { threadId } from './identity.ts';
 import { thisThread } from './this-thread.ts';
 
 const STREAM_NAMES = ['stdin', 'stdout', 'stderr'] as const;
-const MAIN_THREAD_ONLY = ['_debugProcess', '_debugEnd', '_startProfilerIdleNotifier', '_stopProfilerIdleNotifier'];
+const MAIN_THREAD_ONLY = ['_debugProcess', '_debugEnd'];
 
 const control = new Endpoint(takeControlPort(), { onMessage: (message) => onControl(message as ToWorker) });
 const streams: (object | undefined)[] = [];

@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
-const { needs, temporaryFolder } = require('../support');
+const { isSanitized, needs, temporaryFolder } = require('../support');
 
 /** Runs `main` in a new process, in a folder with `files`, and gives what it returns. */
 function outcomeOf(t, main, { files = { small: 'small' }, env = {}, before = 'true', under = '', fifos = [] } = {}) {
@@ -115,7 +115,7 @@ test('2 GB pass through gzip in under 100 MB', (t) => {
   };
   const [size, kilobytes] = outcomeOf(t, main).result;
   assert.equal(size, 2 ** 31);
-  assert.ok(kilobytes < 100_000, `${kilobytes} kB`);
+  assert.ok(isSanitized || kilobytes < 100_000, `${kilobytes} kB`);
 });
 
 /** Moves data in ways that a ring can take, and gives it back with the number of steps that rings completed. */

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
+const { isSanitized } = require('../support/index.js');
 const { readAll, start } = require('./support.js');
 
 // A source, a relay and a sink that pauses after every few megabytes.
@@ -30,5 +31,5 @@ function relayTwoGigabytes() {
 test('piping 2 GB from a fast socket to a slow one stays under 100 MB', async (t) => {
   const { received, kilobytes } = JSON.parse(await readAll(start(t, relayTwoGigabytes).stdout));
   assert.equal(received, 2 ** 31);
-  assert.ok(kilobytes < 100_000, `${kilobytes} kB`);
+  assert.ok(isSanitized || kilobytes < 100_000, `${kilobytes} kB`);
 });

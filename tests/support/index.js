@@ -28,4 +28,7 @@ function needs(...programs) {
   return { skip: missing.length > 0 && `needs ${missing.join(', ')}` };
 }
 
-module.exports = { temporaryFolder, run, needs };
+/** A sanitized build uses several times the memory. */
+const isSanitized = Boolean(process.env.EDDY_SANITIZED);
+
+module.exports = { isSanitized, temporaryFolder, run, needs };
