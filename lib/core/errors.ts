@@ -194,6 +194,11 @@ export const ERR_NOT_IMPLEMENTED = defineError(
   (feature: string) => `Eddy does not implement ${feature}`,
 );
 
+/** Stands where Node has a function that Eddy lacks. */
+export const lacking = (feature: string) => (): never => {
+  throw ERR_NOT_IMPLEMENTED(feature);
+};
+
 export class AbortError extends Error {
   code = 'ABORT_ERR';
   override name = 'AbortError';

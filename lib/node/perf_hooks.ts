@@ -1,4 +1,5 @@
 import { load } from 'eddy:library';
+import { lacking } from '../core/errors.ts';
 import { defineLazy } from '../core/properties.ts';
 import { performance } from '../perf/performance.ts';
 import { classLoaders } from '../perf/setup.ts';
@@ -20,7 +21,12 @@ const constants = {
 };
 
 export default defineLazy(
-  { performance, constants },
+  {
+    performance,
+    constants,
+    createSlidingWindowHistogram: lacking('sliding-window histograms'),
+    importHistogram: lacking('perf_hooks.importHistogram'),
+  },
   {
     ...classLoaders,
     monitorEventLoopDelay: () => load('perf/histogram').monitorEventLoopDelay,

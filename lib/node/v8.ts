@@ -8,7 +8,7 @@ import {
   setEngineFlags,
   spaceFigures,
 } from 'native:heap';
-import { defineError, ERR_INVALID_ARG_VALUE, ERR_NOT_IMPLEMENTED } from '../core/errors.ts';
+import { defineError, ERR_INVALID_ARG_VALUE, lacking } from '../core/errors.ts';
 import { defineLazy } from '../core/properties.ts';
 import { type AnyFunction, validateFunction, validateObject, validateString } from '../core/validate.ts';
 import { warnExperimental } from '../process/warnings.ts';
@@ -35,9 +35,8 @@ const v8 = {
   takeCoverage: () => load('inspector/coverage').takeCoverage(),
   stopCoverage: () => load('inspector/coverage').stopCoverage(),
 
-  getCppHeapStatistics(): never {
-    throw ERR_NOT_IMPLEMENTED('v8.getCppHeapStatistics');
-  },
+  getCppHeapStatistics: lacking('v8.getCppHeapStatistics'),
+  setHeapProfileNearHeapLimit: lacking('v8.setHeapProfileNearHeapLimit'),
 
   setFlagsFromString(flags: string): void {
     validateString(flags, 'flags');
