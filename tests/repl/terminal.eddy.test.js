@@ -12,7 +12,7 @@ test('on a terminal it completes, interrupts, and remembers the last session', {
 }, async (t) => {
   const history = `${temporaryFolder(t)}/history`;
   async function session(...steps) {
-    const env = { ...process.env, RUNTIME: process.execPath, NODE_REPL_HISTORY: history, TERM: 'xterm' };
+    const env = { PATH: process.env.PATH, RUNTIME: process.execPath, NODE_REPL_HISTORY: history, TERM: 'xterm' };
     const child = spawn('script', ['-qec', 'stty cols 80; exec "$RUNTIME"', '/dev/null'], { env });
     t.after(() => child.kill());
     const chunks = child.stdout.setEncoding('utf8')[Symbol.asyncIterator]();
