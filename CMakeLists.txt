@@ -14,8 +14,6 @@ target_compile_definitions(settings INTERFACE EDDY_VERSION="${PROJECT_VERSION}")
 target_compile_options(settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:
   -Wall -Wextra -Werror -Wno-missing-field-initializers -fno-exceptions -fno-pie>)
 eddy_precompile(settings ${PROJECT_SOURCE_DIR}/src/engine/precompiled.h)
-# Without --no-fork, mold returns while it still has the program open, which then cannot be run.
-target_link_options(settings INTERFACE LINKER:--no-fork)
 # A fixed address spares the dynamic linker Eddy's relocations. Node-API is exported for addons.
 target_link_options(settings INTERFACE -no-pie -L${EDDY_PREFIX}/lib LINKER:--as-needed
   LINKER:--export-dynamic-symbol=napi_* LINKER:--export-dynamic-symbol=node_api_*)
@@ -31,6 +29,8 @@ target_link_libraries(runtime PUBLIC settings)
 function(eddy_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE runtime)
+  # The linker's mapping of its output can outlast it, and a file that is mapped for writing cannot be run.
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND cp ${name} ${name}.new COMMAND mv ${name}.new ${name})
 endfunction()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.ts lib/*.js lib/*.css)

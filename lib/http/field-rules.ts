@@ -30,6 +30,9 @@ export interface FieldName {
   readonly role: number;
   /** A value that was found to be plain ASCII. Most headers get the same one every time. */
   plainValue: unknown;
+  /** The last line that was made of a plain value, and that value. */
+  line: string;
+  lineValue: unknown;
 }
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -37,7 +40,7 @@ const NOT_PLAIN = /[^\t -~]/;
 const NOT_VISIBLE = /[^\t -~\x80-\xff]/;
 const NEVER_ALLOWED = /[\0\r\n\u0100-\uffff]/;
 const MOST_NAMES_KEPT = 1024;
-const LONGEST_KEPT = 256;
+export const LONGEST_KEPT = 256;
 
 const names = new Map<unknown, FieldName>();
 
@@ -53,7 +56,15 @@ export function fieldName(name: unknown, label = 'Header name'): FieldName {
   if (known !== undefined) return known;
   if (!isToken(name)) throw ERR_INVALID_HTTP_TOKEN(label, name);
   const key = name.toLowerCase();
-  const field = { name, key, prefix: `${name}: `, role: roleOf(key), plainValue: '' };
+  const field = {
+    name,
+    key,
+    prefix: `${name}: `,
+    role: roleOf(key),
+    plainValue: '',
+    line: `${name}: \r\n`,
+    lineValue: '',
+  };
   if (names.size >= MOST_NAMES_KEPT) names.clear();
   if (name.length <= LONGEST_KEPT) names.set(name, field);
   return field;

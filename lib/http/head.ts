@@ -10,6 +10,7 @@ import {
   type FieldName,
   fieldName,
   KEEP_ALIVE,
+  LONGEST_KEPT,
   TRAILER,
   TRANSFER_ENCODING,
 } from './field-rules.ts';
@@ -45,9 +46,15 @@ function noteRole(message: OutgoingMessage, state: SendState, role: number, valu
 function line(message: OutgoingMessage, state: SendState, field: FieldName, value: unknown): string {
   // An object is turned into text once, so that what is checked is what is sent.
   const text = typeof value === 'object' || typeof value === 'function' ? `${value}` : value;
-  if (!checkValue(field, text, state.isLenient)) state.isAscii = false;
   if (field.role !== 0) noteRole(message, state, field.role, text);
-  return `${field.prefix}${text}\r\n`;
+  if (text === field.lineValue) return field.line;
+  const isAscii = checkValue(field, text, state.isLenient);
+  const made = `${field.prefix}${text}\r\n`;
+  if (!isAscii) state.isAscii = false;
+  if (!isAscii || made.length > LONGEST_KEPT) return made;
+  field.lineValue = text;
+  field.line = made;
+  return made;
 }
 
 function lines(message: OutgoingMessage, state: SendState, field: FieldName, value: unknown): string {

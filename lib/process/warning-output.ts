@@ -8,7 +8,10 @@ let hintGiven = false;
 function write(text: string): void {
   const file = optionValue('--redirect-warnings') ?? process.env.NODE_REDIRECT_WARNINGS;
   try {
-    if (file) return load('node/fs').default.appendFileSync(file, text);
+    if (file) {
+      load('node/fs').default.appendFileSync(file, text);
+      return;
+    }
   } catch {
     // A warning that cannot be filed is still shown.
   }

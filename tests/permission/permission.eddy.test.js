@@ -103,7 +103,7 @@ test('rights can be asked about and dropped', (t) =>
     'process.permission.drop("fs.read", "in")': null,
     'fs.readFileSync("in/file")': DENIED,
     'fs.readdirSync("inner")': ['file'],
-    [`events.once(new worker_threads.Worker('require("fs").readFileSync("in/file")', { eval: true, execArgv: [] }), 'exit')`]:
+    'events.once(new worker_threads.Worker("fs.readFileSync(`in/file`)", { eval: true, execArgv: [] }), "exit")':
       DENIED,
     'process.permission.drop("worker")': null,
     'new worker_threads.Worker("", { eval: true })': DENIED,
