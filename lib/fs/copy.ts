@@ -8,7 +8,7 @@ import type { Dirent } from './dirent.ts';
 import { codeOf, ERR_FS_EISDIR, refusal } from './errors.ts';
 import { fail, type Mode } from './forms.ts';
 import * as paths from './paths.ts';
-import { call, follow, type Plan } from './plans.ts';
+import { call, follow, type Plan, together } from './plans.ts';
 import type { BigIntStats } from './stats.ts';
 
 const SWITCHES = {
@@ -122,13 +122,16 @@ function* copyLink(source: string, destination: string, old: BigIntStats | undef
 }
 
 function* copyEntries(source: string, destination: string, isNew: boolean, settings: Settings): Plan {
+  const plainFiles: Plan[] = [];
   for (const entry of (yield* call(paths.readdir, source, { withFileTypes: true })) as Dirent[]) {
     const from = join(source, entry.name as string);
     const to = join(destination, entry.name as string);
     if (settings.filter && !(yield* call(ask, settings.filter, from, to))) continue;
     // In a folder that was just made, a plain file needs no looking at.
-    yield* isNew && entry.isFile() ? copyFile(from, to, false, settings) : copyAny(from, to, settings, false);
+    if (isNew && entry.isFile()) plainFiles.push(copyFile(from, to, false, settings));
+    else yield* copyAny(from, to, settings, false);
   }
+  yield* call(together, plainFiles);
 }
 
 function* copyAny(source: string, destination: string, settings: Settings, isTop: boolean): Plan {

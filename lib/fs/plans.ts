@@ -60,3 +60,22 @@ function followLater<T>(plan: Plan<T>, done: Done<T>): void {
 export function follow<T>(done: Mode<T>, plan: Plan<T>): T {
   return done === undefined ? followNow(plan) : (followLater(plan, done) as T);
 }
+
+/** Follows plans that do not depend on each other, several at a time. A failure is told once those under way are over. */
+export function together(done: Mode, plans: Plan[]): void {
+  const WIDTH = 16;
+  if (done === undefined) {
+    for (const plan of plans) followNow(plan);
+    return;
+  }
+  let next = 0;
+  let running = Math.min(plans.length, WIDTH);
+  let failure: Error | null = null;
+  const goOn = (error: Error | null): void => {
+    failure ??= error;
+    if (failure === null && next < plans.length) followLater(plans[next++], goOn);
+    else if (--running === 0) fail(done, failure);
+  };
+  if (running === 0) nextTick(fail, done, null);
+  for (let started = running; started > 0; started--) goOn(null);
+}

@@ -23,7 +23,7 @@ class Datagrams final : public UvHandle<uv_udp_t> {
  public:
   EDDY_CLASS(Datagrams, Handle);
   using OnMessage = bind::Callback<"onMessage(buffer, offset, length, ip, port)",
-                                   void(v8::Local<v8::ArrayBuffer>, uint32_t, uint32_t, std::string, uint16_t)>;
+                                   void(v8::Local<v8::ArrayBuffer>, uint32_t, uint32_t, std::string_view, uint16_t)>;
   using OnError = bind::Callback<"onError(status)", void(int32_t)>;
   using OnSent = bind::Callback<"onSent(result)", void(int32_t)>;
   using Text = const std::optional<std::string>&;
