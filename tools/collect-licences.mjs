@@ -29,7 +29,7 @@ function collect({ name, version, license }, folder, patterns, help) {
 mkdirSync(output, { recursive: true });
 cpSync(`${root}/LICENSE`, `${output}/LICENSE`);
 
-// The engine is loaded from a copy of the one in lib/.
+// The engine and some others are loaded from copies of those in lib/.
 const original = (library) => realpathSync(`${prefix}/lib/${path.basename(library)}`);
 const wanted = new Set(libraries.map((library) => path.relative(prefix, original(library))));
 for (const record of globSync(`${prefix}/conda-meta/*.json`).sort().map(readJson)) {
